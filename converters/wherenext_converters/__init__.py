@@ -1,0 +1,1 @@
+"""Turns what the trainer has learnt into what a device reads."""

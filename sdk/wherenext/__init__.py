@@ -1,0 +1,1 @@
+"""Location fixes to a timeline and a forecast, on the device."""

@@ -1,0 +1,59 @@
+"""Runs the same kernel source compiled by Numba where that is installed, and as plain Python elsewhere.
+
+Numba is imported when the first kernel runs, so importing wherenext stays quick.
+"""
+
+import functools
+import importlib.util
+import logging
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_log = logging.getLogger(__name__)
+_unregistered: list[Callable[..., Any]] = []
+_AVAILABLE = os.environ.get("WHERENEXT_NUMBA") != "0" and importlib.util.find_spec("numba") is not None
+_enabled = _AVAILABLE
+
+
+def use_numba(enabled: bool) -> None:
+    """Switch compiled kernels on or off. A small job is done plain before Numba would have loaded."""
+    global _enabled
+    _enabled = enabled and _AVAILABLE
+
+
+def helper(function: Function) -> Function:
+    """Let kernels call this function. Called from Python, it stays plain."""
+    _unregistered.append(function)
+    return function
+
+
+def kernel(function: Function) -> Function:
+    """Compile this function on first use. Only Python code calls a kernel."""
+    compiled = None
+
+    @functools.wraps(function)
+    def run(*arguments: Any) -> Any:
+        nonlocal compiled
+        if not _enabled:
+            return function(*arguments)
+        if compiled is None:
+            compiled = _compile(function)
+        return compiled(*arguments)
+
+    return cast(Function, run)
+
+
+def _compile(function: Callable[..., Any]) -> Any:
+    import numba
+    from numba.extending import register_jitable
+
+    while _unregistered:
+        register_jitable(_unregistered.pop())
+    try:
+        return numba.njit(function, cache=True)
+    except RuntimeError:
+        _log.info("No folder can be written to, so %s is compiled again in every process.", function.__name__)
+        return numba.njit(function)

@@ -1,0 +1,1 @@
+"""Makes model bundles from location histories, real or simulated."""
