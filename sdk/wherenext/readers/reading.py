@@ -1,0 +1,168 @@
+"""Reads files into histories: one person's from many files, or many people's for the trainer."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from datetime import tzinfo
+from pathlib import Path
+
+import numpy as np
+
+from wherenext.errors import InputError
+from wherenext.observations import History
+from wherenext.readers.columns import chunks
+from wherenext.readers.detect import reader_for
+from wherenext.readers.geolife import TRACK_FOLDER
+from wherenext.readers.problems import NoHistoryError
+from wherenext.readers.recording import OnePerson, People
+from wherenext.readers.sources import Source, entries, find_sources, naming, open_text, unpacked_size
+
+PathName = str | os.PathLike[str]
+Progress = Callable[[int, int], None]
+
+_NAMES_SHOWN = 5
+
+
+def read(
+    sources: PathName | Sequence[PathName],
+    *,
+    user: str | None = None,
+    tz: tzinfo | None = None,
+    progress: Progress | None = None,
+) -> History:
+    """One person's history from files, folders, archives or standard input (`"-"`), combined.
+
+    `user` picks one of several people. `tz` is the zone of times that state none. `progress` is called
+    with the bytes done and their total, unless a source is a pipe. Raises `InputError` if a source
+    cannot be read or nothing usable is left.
+    """
+    names = _names(sources)
+    people = OnePerson(user)
+    _read_into(people, names, tz, progress)
+    with naming(_listed(names)):
+        _check_choice(list(people.named), user)
+        return _checked(people.unnamed.finish())
+
+
+def read_people(source: PathName, *, tz: tzinfo | None = None) -> Iterator[tuple[str, History]]:
+    """Each person's name and history: one person to a file, a sub-folder or a `user` value."""
+    path = Path(source)
+    with naming(str(path)):
+        is_shared = path.is_dir() and path.name != TRACK_FOLDER and not (path / TRACK_FOLDER).is_dir()
+        parts = entries(path) if is_shared else [path]
+    refusals = []
+    for part in parts:
+        try:
+            yield from _people_in(part, tz)
+        except NoHistoryError as refusal:
+            refusals.append(refusal)
+    if len(refusals) == len(parts):
+        raise _most_telling(refusals, str(path))
+
+
+def size_of(sources: PathName | Sequence[PathName]) -> int | None:
+    """Roughly how many bytes of text the sources hold, without reading them. `None` if one is a pipe."""
+    with ExitStack() as archives:
+        return _total(unpacked_size(source) for name in _names(sources) for source in find_sources(name, archives))
+
+
+def _people_in(path: Path, tz: tzinfo | None) -> Iterator[tuple[str, History]]:
+    people = People()
+    _read_into(people, [str(path)], tz, None)
+    own_name = path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+    for name, recording in [(own_name, people.unnamed), *people.named.items()]:
+        if recording:
+            with naming(str(path)):
+                history = _checked(recording.finish())
+            yield name, history
+
+
+def _read_into(people: People, names: list[str], tz: tzinfo | None, progress: Progress | None) -> None:
+    with ExitStack() as archives:
+        sources = [source for name in names for source in find_sources(name, archives)]
+        total_bytes = _total(source.size_bytes for source in sources)
+        done_bytes = 0
+
+        def report(bytes_read: int) -> None:
+            if progress and total_bytes:
+                progress(min(done_bytes + bytes_read, total_bytes), total_bytes)
+
+        refusals = []
+        for source in sources:
+            try:
+                _read_source(source, people, tz, report)
+            except NoHistoryError as refusal:
+                if source.named:
+                    raise
+                refusals.append(refusal)
+            done_bytes += source.size_bytes or 0
+            report(0)
+    if len(refusals) == len(sources):
+        raise _most_telling(refusals, _listed(names))
+    people.unnamed.skipped["file without location history"] += len(refusals)
+
+
+def _read_source(source: Source, people: People, tz: tzinfo | None, on_read: Callable[[int], None]) -> None:
+    found_before, skipped_before = _tally(people)
+    with naming(source.name), open_text(source, tz, on_read) as file:
+        reader_for(file.head)(file, people)
+        found, skipped = _tally(people)
+        if found == found_before:
+            reasons = ", ".join(f"{reason} ({count:,})" for reason, count in (skipped - skipped_before).most_common(3))
+            raise NoHistoryError(f"no record is usable: {reasons}" if reasons else "it holds no fixes or visits")
+
+
+def _tally(people: People) -> tuple[int, Counter[str]]:
+    recordings = people.recordings()
+    found = people.times_passed_over + sum(map(len, recordings))
+    return found, sum((recording.skipped for recording in recordings), Counter[str]())
+
+
+def _most_telling(refusals: list[NoHistoryError], name: str) -> NoHistoryError:
+    if len(refusals) == 1:
+        return refusals[0]
+    example = f", such as {refusals[0]}" if refusals else ""
+    return NoHistoryError(f"{name}: no location history in its {len(refusals)} files{example}")
+
+
+def _check_choice(names: list[str], user: str | None) -> None:
+    advice = "with --user (user= in Python)"
+    if user is None and len(names) > 1:
+        raise InputError(f"it holds {len(names):,} people ({_listed(names)}); pick one {advice}")
+    if user is not None and not names:
+        raise InputError(f"it names no people, so {user!r} cannot be picked {advice}")
+    if user is not None and user not in names:
+        raise InputError(f"it has no user {user!r}; pick one of {_listed(names)} {advice}")
+
+
+def _checked(history: History) -> History:
+    """Refuse swapped coordinates, which would otherwise be dropped one by one with no hint why."""
+    swapped = 0
+    for rows in chunks(len(history.fixes)):
+        lat, lon = np.abs(history.fixes.lat[rows]), np.abs(history.fixes.lon[rows])
+        swapped += int(np.count_nonzero((lat > 90) & (lat <= 180) & (lon <= 90)))
+    if swapped > len(history.fixes) / 2:
+        raise InputError("the latitudes are beyond 90 degrees; lat and lon seem to be swapped")
+    return history
+
+
+def _names(sources: PathName | Sequence[PathName]) -> list[str]:
+    paths = [sources] if isinstance(sources, str | os.PathLike) else sources
+    names = list(dict.fromkeys(map(os.fspath, paths)))
+    if not names or "" in names:
+        raise InputError("no file was named")
+    return names
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:_NAMES_SHOWN]) + (", ..." if len(names) > _NAMES_SHOWN else "")
+
+
+def _total(sizes: Iterable[int | None]) -> int | None:
+    total = 0
+    for size in sizes:
+        if size is None:
+            return None
+        total += size
+    return total

@@ -1,0 +1,170 @@
+"""CSV as people save it: finds the header and the delimiter, and hands over the cells in batches."""
+
+import csv
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from wherenext.errors import InputError
+from wherenext.observations import Floats
+from wherenext.readers.recording import Recording
+from wherenext.readers.sources import TextFile
+from wherenext.readers.times import TimeColumn
+
+MAX_TITLE_LINES = 50
+BATCH_ROWS = 4096
+
+# Each column's spellings, best first, in lower case and without spaces, punctuation or bracketed units.
+SPELLINGS = {
+    "time": "time trackedat timestamp datetime timeutc utctime timestamputc datetimeutc utc localtime timestampms"
+    " timems unixtime epoch recordedat fixtime gpstime locationtimestamp tst ts",
+    "date": "date dateutc utcdate localdate day",
+    "local_timestamp": "timeoffset",
+    "lat": "lat latitude latdeg latitudedeg gpslat gpslatitude locationlat locationlatitude",
+    "lon": "lon longitude lng long londeg longitudedeg gpslon gpslongitude locationlong locationlongitude",
+    "accuracy": "accuracy accuracym horizontalaccuracy horizontalaccuracym acc hacc",
+    "user": "user userid uid username person personid participant participantid",
+    "device": "device deviceid devicetag",
+    "start": "start startedat starttime arrival arrivaltime",
+    "end": "end finishedat endedat endtime departure departuretime",
+    "place": "place placeid",
+    "distance_m": "distancem",
+    **{name: name for name in ("kind", "type", "category", "mode", "purpose", "mood", "company")},
+}
+
+_DELIMITERS = ",;\t|"
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
+_DECORATED_NUMBER = re.compile(r"([NSEW]?)([-+]?[\d.]+)(?:°|m)?([NSEW]?)")
+
+Batch = dict[str, Sequence[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    line_number: int
+    delimiter: str
+    titles: list[str]
+    columns: dict[str, int]
+
+    @property
+    def has_fixes(self) -> bool:
+        return {"lat", "lon"} <= self.columns.keys() and bool({"time", "date"} & self.columns.keys())
+
+    @property
+    def has_visits(self) -> bool:
+        if "start" not in self.columns:
+            return False
+        if _plain(self.titles[self.columns["start"]]) == "start":
+            return True
+        # Logs of sleep, calls or steps have a "Start time" too, so that spelling needs more evidence.
+        return not self.has_fixes and bool({"place", "lat", "category", "mode"} & self.columns.keys())
+
+    def is_utc(self, column: str) -> bool:
+        """Whether the column's title says so, as trackintel's `tracked_at` does by convention."""
+        title = self.titles[self.columns[column]].lower() if column in self.columns else ""
+        return "utc" in title or _plain(title) == "trackedat"
+
+
+def candidate_headers(head: str) -> Iterator[Header]:
+    """Every way to read one of the first lines as a header with some known column."""
+    for line_number, line in enumerate(head.split("\n", MAX_TITLE_LINES)[:MAX_TITLE_LINES]):
+        for delimiter in _DELIMITERS:
+            titles = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            plain = [_plain(title) for title in titles]
+            columns = {
+                column: plain.index(spelling)
+                for column, spellings in SPELLINGS.items()
+                for spelling in reversed(spellings.split())
+                if spelling in plain
+            }
+            if columns:
+                yield Header(line_number, delimiter, titles, columns)
+
+
+def batches(file: TextFile, header: Header, times: TimeColumn, skips: Recording) -> Iterator[Batch]:
+    """The known columns, some rows at a time. Rows wait until it is known whether day or month comes first."""
+    waiting = []
+    for rows in _rows(file, header, skips):
+        cells = list(zip(*rows, strict=True))
+        batch: Batch = {column: cells[index] for column, index in header.columns.items()}
+        waiting.append(batch)
+        dated = ("start", "end") if header.has_visits else ("time", "date")
+        if times.settle_date_order(cell for column in dated for cell in batch.get(column, ())):
+            yield from waiting
+            waiting.clear()
+    times.refuse_ambiguous_dates()
+
+
+def by_user(batch: Batch) -> Iterator[tuple[str | None, Batch]]:
+    if "user" not in batch:
+        yield None, batch
+        return
+    rows_of: dict[str, list[int]] = {}
+    for row, name in enumerate(batch["user"]):
+        rows_of.setdefault(name.strip(), []).append(row)
+    for name, rows in rows_of.items():
+        alone = len(rows_of) == 1
+        yield name, batch if alone else {column: [cells[row] for row in rows] for column, cells in batch.items()}
+
+
+def degrees(batch: Batch, column: str) -> Floats:
+    """A column of angles, NaN where there is none. Angles have no thousands, so a comma is a decimal comma."""
+    return _numbers(batch, column, decimal_comma=True)
+
+
+def metres(batch: Batch, column: str, header: Header) -> Floats:
+    """A column of lengths, NaN where there is none. The positions show whether 1,500 is 1.5 or 1500."""
+    lats = "".join(batch.get("lat", ()))
+    return _numbers(batch, column, decimal_comma="," in lats or ("." not in lats and header.delimiter == ";"))
+
+
+def _numbers(batch: Batch, column: str, *, decimal_comma: bool) -> Floats:
+    cells = batch.get(column)
+    if cells is None:
+        return np.full(len(next(iter(batch.values()))), np.nan)
+    try:
+        return np.array(cells, dtype=float)
+    except ValueError:
+        return np.array([_number(cell, decimal_comma) for cell in cells])
+
+
+def _number(cell: str, decimal_comma: bool) -> float:
+    text = cell.replace(".", "").replace(",", ".") if decimal_comma and "," in cell else cell.replace(",", "")
+    text = "".join(text.split()).replace("\N{MINUS SIGN}", "-").replace("'", "")
+    try:
+        if match := _DECORATED_NUMBER.fullmatch(text):
+            return -abs(float(match[2])) if match[1] + match[3] in ("S", "W") else float(match[2])
+        return float(text)
+    except ValueError:
+        return math.nan
+
+
+def _plain(title: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", _BRACKETED.sub("", title.lower()))
+
+
+def _rows(file: TextFile, header: Header, skips: Recording) -> Iterator[list[list[str]]]:
+    """Batches of rows as wide as the header."""
+    width = len(header.titles)
+    lines = islice(file.lines(), header.line_number + 1, None)
+    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
+    try:
+        while rows := list(islice(reader, BATCH_ROWS)):
+            rows = [row for row in rows if any(row) and row != header.titles]
+            if any(len(row) != width for row in rows):
+                # A filled cell beyond the last title means that some cell was split, and nobody knows which.
+                aligned = [(row + [""] * width)[:width] for row in rows if not "".join(row[width:]).strip()]
+                skips.skipped["more cells than the header"] += len(rows) - len(aligned)
+                rows = aligned
+            if rows:
+                yield rows
+    except csv.Error:
+        line_number = header.line_number + 1 + reader.line_num
+        raise InputError(
+            f"by line {line_number} a cell is longer than the limit of {csv.field_size_limit():,} characters;"
+            " is a quote left open?"
+        ) from None

@@ -1,0 +1,162 @@
+"""Reads times as machines write them and as spreadsheets spell them."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from functools import lru_cache
+from typing import NamedTuple
+
+from wherenext.errors import InputError
+from wherenext.readers.problems import BAD_TIME, NO_TIME, RecordError
+
+SERIAL_DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - Spreadsheets count wall-clock days from here.
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_ISO_TIME = re.compile(r"\d{4}-?\d\d-?\d\d[T ]\d\d")
+_NUMERIC_DATE = re.compile(r"\s*(\d\d?)[-/.] ?(\d\d?)[-/.] ?(?:\d{4}|\d\d)(?!\d)")
+_SPELLED_TIME = re.compile(
+    r"""(?P<date>.{6,40}?) (?:[\s,_T]+|\sat\s)
+        (?P<hour>\d\d?) : (?P<minute>\d\d) (?: : (?P<second>\d\d(?:[.,]\d+)?) )?
+        \s* (?: (?P<half>[ap]) \.?m\.? )?
+        \s* (?P<utc>Z|UTC|GMT)? \s* (?: (?P<sign>[-+]) (?P<hours>\d\d?) :? (?P<minutes>\d\d)? )?
+        (?: \s* (?:UTC|\[[\w/+-]+\]|\([\w ]+\)) )?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NUMBER = re.compile(r"\d+(?:\.\d*)?(?:e\+?\d+)?", re.IGNORECASE)
+_GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.'\s]\d{3}){3,}")
+_ROUNDED_NUMBER = re.compile(r"\d[.,]\d{1,7}e\+?\d+", re.IGNORECASE)
+
+
+class Instant(NamedTuple):
+    time: float
+    utc_offset_s: int
+
+
+def unix_seconds(count: float) -> float:
+    """A Unix time in seconds, from one in seconds, milliseconds, microseconds or nanoseconds."""
+    for per_second in (1, 1e3, 1e6, 1e9):
+        if 0 <= count / per_second < 1e11:
+            return count / per_second
+    raise RecordError(BAD_TIME)
+
+
+def iso_instant(text: str | None) -> Instant:
+    """An ISO 8601 time from a format in which no zone means UTC."""
+    if not text:
+        raise RecordError(NO_TIME)
+    try:
+        moment = datetime.fromisoformat(text)
+    except (TypeError, ValueError):
+        raise RecordError(BAD_TIME) from None
+    return _instant(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+
+
+class TimeColumn:
+    """Reads the times of one table, whose rows settle for each other what one row leaves open."""
+
+    def __init__(self) -> None:
+        self._day_first: bool | None = None
+        self._ambiguous: str | None = None
+        self._previous = 0.0
+
+    def settle_date_order(self, cells: Iterable[str]) -> bool:
+        """Look for a day above 12, and return whether all the cells seen so far can be read."""
+        if self._day_first is None:
+            for match in filter(None, map(_NUMERIC_DATE.match, cells)):
+                first, second = int(match[1]), int(match[2])
+                if min(first, second) <= 12 < max(first, second) <= 31:
+                    self._day_first = first > 12
+                    return True
+                if first != second and max(first, second) <= 12:
+                    self._ambiguous = self._ambiguous or match[0].strip()
+        return self._day_first is not None or self._ambiguous is None
+
+    def refuse_ambiguous_dates(self) -> None:
+        if not self.settle_date_order(()):
+            raise InputError(
+                f"the date {self._ambiguous} could be day-first or month-first; write dates as year-month-day"
+            )
+
+    def read(self, cell: str, zone: tzinfo | Callable[[], tzinfo | None]) -> Instant:
+        """A wall-clock time is read in `zone`. A function is asked only then, and answers `None` for the device's."""
+        try:
+            moment = self._parse(cell.strip())
+            if isinstance(moment, float):
+                return Instant(moment, 0)
+            if moment.tzinfo:
+                return _instant(moment)
+            return self._localise(moment, zone if isinstance(zone, tzinfo) else zone())
+        except (OSError, OverflowError, ValueError) as error:
+            if isinstance(error, InputError):
+                raise
+            raise RecordError(BAD_TIME) from None
+
+    def _parse(self, text: str) -> datetime | float:
+        if not text:
+            raise RecordError(NO_TIME)
+        if _ISO_TIME.match(text):
+            with suppress(ValueError):
+                return datetime.fromisoformat(text)
+        if ":" in text:
+            return _spelled_time(text, day_first=bool(self._day_first))
+        return _numeric_time(text)
+
+    def _localise(self, wall_clock: datetime, zone: tzinfo | None) -> Instant:
+        """The hour that repeats when clocks go back is read as whichever is nearer the row before."""
+        readings = [wall_clock.replace(tzinfo=zone, fold=fold) for fold in ((0,) if zone is UTC else (0, 1))]
+        instants = [_instant(reading if zone else reading.astimezone()) for reading in readings]
+        instant = min(instants, key=lambda instant: abs(instant.time - self._previous))
+        self._previous = instant.time
+        return instant
+
+
+def _instant(moment: datetime) -> Instant:
+    offset = moment.utcoffset()
+    return Instant(moment.timestamp(), int(offset.total_seconds()) if offset else 0)
+
+
+def _numeric_time(text: str) -> datetime | float:
+    if not text.isdigit():
+        if _ROUNDED_NUMBER.fullmatch(text):
+            raise InputError(f"a spreadsheet has rounded the time {text}; save that column with all its digits")
+        text = re.sub(r"\D", "", text) if _GROUPED_NUMBER.fullmatch(text) else text.replace(",", ".")
+        if not _NUMBER.fullmatch(text):
+            raise RecordError(BAD_TIME)
+    number = float(text)
+    if 1.9e13 < number < 2.1e13:  # As milliseconds this would be the 26th century: it is YYYYMMDDhhmmss.
+        return datetime.fromisoformat(f"{text[:8]}T{text[8:]}")
+    if 29_000 < number < 73_000:  # As seconds this would be the first day of 1970.
+        return SERIAL_DAY_ZERO + timedelta(seconds=round(number * 86_400))
+    return unix_seconds(number)
+
+
+def _spelled_time(text: str, *, day_first: bool) -> datetime:
+    match = _SPELLED_TIME.fullmatch(text) if len(text) < 100 else None
+    if match is None:
+        raise RecordError(BAD_TIME)
+    hour = int(match["hour"])
+    if match["half"]:
+        hour = hour % 12 + (12 if match["half"] in "pP" else 0)
+    zone = "Z" if match["utc"] else ""
+    if match["sign"]:
+        zone = f"{match['sign']}{match['hours']:0>2}:{match['minutes'] or '00'}"
+    day = _spelled_date(match["date"], day_first)
+    return datetime.fromisoformat(f"{day}T{hour:02}:{match['minute']}:{match['second'] or '00'}{zone}")
+
+
+@lru_cache(maxsize=64)
+def _spelled_date(text: str, day_first: bool) -> date:
+    """Month names are matched here because `strptime` would follow the host program's locale."""
+    numbers = re.findall(r"\d+", text)
+    year = numbers.pop(0 if numbers and len(numbers[0]) == 4 else -1) if numbers else ""
+    if named := [number for number, name in enumerate(_MONTHS, 1) if name in text.lower()]:
+        month, (day,) = named[0], map(int, numbers)
+    elif day_first and _NUMERIC_DATE.match(text):
+        day, month = map(int, numbers)
+    elif _NUMERIC_DATE.match(text) or text.startswith(year):
+        month, day = map(int, numbers)
+    else:
+        raise RecordError(BAD_TIME)
+    century = 0 if len(year) == 4 else 1900 if int(year) > 80 else 2000
+    return date(century + int(year), month, day)

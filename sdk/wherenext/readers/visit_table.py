@@ -1,0 +1,80 @@
+"""Visit tables: one ready-made visit or trip a row, taken as it is."""
+
+import math
+from collections.abc import Iterator
+from datetime import UTC, tzinfo
+from functools import partial
+from zoneinfo import ZoneInfo
+
+from wherenext.observations import GivenEvent
+from wherenext.readers.problems import RecordError
+from wherenext.readers.recording import People, Recording
+from wherenext.readers.sources import TextFile
+from wherenext.readers.table import Batch, Header, batches, by_user, degrees, metres
+from wherenext.readers.times import TimeColumn
+
+_TEXT_COLUMNS = ("mode", "place", "type", "category", "purpose", "mood", "company")
+
+
+def read(header: Header, file: TextFile, people: People) -> None:
+    times = TimeColumn()
+    zone = UTC if header.is_utc("start") else file.tz
+    for batch in batches(file, header, times, people.unnamed):
+        for user, rows in by_user(batch):
+            if (recording := people.recording(user)) is not None:
+                _add(rows, header, times, zone, recording)
+
+
+def _add(rows: Batch, header: Header, times: TimeColumn, zone: tzinfo | None, recording: Recording) -> None:
+    lats, lons = degrees(rows, "lat").tolist(), degrees(rows, "lon").tolist()
+    distances_m = metres(rows, "distance_m", header).tolist()
+    texts = {column: rows[column] for column in _TEXT_COLUMNS if column in rows}
+    for row, nearest in enumerate(_nearest_positions(lats, lons)):
+        if "kind" in rows and rows["kind"][row].strip().lower() == "gap":
+            continue
+        row_zone = zone or partial(_zone_at, nearest)
+        end_cell = rows["end"][row].strip() if "end" in rows else ""
+        try:
+            start, start_offset_s = times.read(rows["start"][row], row_zone)
+            end, end_offset_s = times.read(end_cell, row_zone) if end_cell else (None, 0)
+            if end is not None and end < start:
+                raise RecordError("ends before it starts")
+        except RecordError as reason:
+            recording.skipped[str(reason)] += 1
+            continue
+        located = math.isfinite(lats[row] + lons[row])
+        recording.table_events.append(
+            GivenEvent(
+                start,
+                end,
+                start_offset_s,
+                end_offset_s,
+                lat=lats[row] if located else None,
+                lon=lons[row] if located else None,
+                distance_m=distances_m[row] if 0 <= distances_m[row] < math.inf else None,
+                **{column: cells[row].strip() or None for column, cells in texts.items()},
+            )
+        )
+
+
+def _nearest_positions(lats: list[float], lons: list[float]) -> Iterator[tuple[float, float] | None]:
+    """Each row's position. A row without one, such as a trip, borrows the last before it, or else the first."""
+    positions = [
+        (lat, lon) if abs(lat) <= 90 and abs(lon) <= 180 and (lat or lon) else None
+        for lat, lon in zip(lats, lons, strict=True)
+    ]
+    latest = next(filter(None, positions), None)
+    for position in positions:
+        latest = position or latest
+        yield latest
+
+
+def _zone_at(position: tuple[float, float] | None) -> tzinfo | None:
+    if position is None:
+        return None
+    try:
+        from tzfpy import get_tz
+
+        return ZoneInfo(get_tz(position[1], position[0]))
+    except (ImportError, LookupError, ValueError):
+        return None
