@@ -75,7 +75,8 @@ class FixColumns:
         _append(self._time, time)
         _append(self._lat, lat)
         _append(self._lon, lon)
-        for column, values in zip((self._accuracy_m, self._utc_offset_s, self._device), optional, strict=True):
+        columns: tuple[array[Any], ...] = (self._accuracy_m, self._utc_offset_s, self._device)
+        for column, values in zip(columns, optional, strict=True):
             if values is not None and values.any():
                 _pad(column, before)
                 _append(column, values)

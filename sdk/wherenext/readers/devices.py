@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from wherenext.observations import EARLIEST_TIME, Fixes, Floats, Ints, latest_time
 from wherenext.readers.columns import chunks
 from wherenext.readers.limits import MAX_DEVICES
+from wherenext.timeline.grid import EARTH_RADIUS_M
 
 MOVE_M = 200.0
 ASSUMED_ACCURACY_M = 30.0
-EARTH_RADIUS_M = 6_371_000.0
 NEAR_H = 12
 LONGEST_SILENCE_H = 72
 WEEK_H = 168
@@ -76,7 +76,7 @@ def _claim(own: _Hours, hours: Ints, *, is_phone: bool) -> Ints:
 def _is_usable(fixes: Fixes) -> NDArray[np.bool_]:
     """The rest are left for the timeline to drop and count."""
     on_earth = (np.abs(fixes.lat) <= 90) & (np.abs(fixes.lon) <= 180) & ((fixes.lat != 0) | (fixes.lon != 0))
-    return on_earth & (fixes.time >= EARLIEST_TIME) & (fixes.time <= latest_time())
+    return np.asarray(on_earth & (fixes.time >= EARLIEST_TIME) & (fixes.time <= latest_time()))
 
 
 def _summarise(fixes: Fixes, devices: Ints) -> _Hours:

@@ -1,5 +1,6 @@
 """Reads files into histories: one person's from many files, or many people's for the trainer."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,18 +11,20 @@ from pathlib import Path
 import numpy as np
 
 from wherenext.errors import InputError
-from wherenext.observations import History
+from wherenext.observations import Floats, History
 from wherenext.readers.columns import chunks
 from wherenext.readers.detect import reader_for
 from wherenext.readers.geolife import TRACK_FOLDER
-from wherenext.readers.problems import NoHistoryError
+from wherenext.readers.problems import NoHistoryError, TimelineOnPhoneError
 from wherenext.readers.recording import OnePerson, People
+from wherenext.readers.rollover import could_be_early, move_forward
 from wherenext.readers.sources import Source, entries, find_sources, naming, open_text, unpacked_size
 
 PathName = str | os.PathLike[str]
 Progress = Callable[[int, int], None]
 
 _NAMES_SHOWN = 5
+_log = logging.getLogger(__name__)
 
 
 def read(
@@ -30,26 +33,37 @@ def read(
     user: str | None = None,
     tz: tzinfo | None = None,
     progress: Progress | None = None,
+    week_rollover: bool = False,
 ) -> History:
     """One person's history from files, folders, archives or standard input (`"-"`), combined.
 
     `user` picks one of several people. `tz` is the zone of times that state none. `progress` is called
-    with the bytes done and their total, unless a source is a pipe. Raises `InputError` if a source
-    cannot be read or nothing usable is left.
+    with the bytes done and their total, unless a source is a pipe. `week_rollover` says that a receiver
+    dated its whole log 1,024 weeks early. Raises `InputError` if a source cannot be read or nothing
+    usable is left.
     """
     names = _names(sources)
     people = OnePerson(user)
     _read_into(people, names, tz, progress)
     with naming(_listed(names)):
         _check_choice(list(people.named), user)
-        return _checked(people.unnamed.finish())
+        history = _checked(people.unnamed.finish())
+    if week_rollover:
+        move_forward(history.fixes.time)
+    elif people.unnamed.from_receiver and could_be_early(history.fixes.time):
+        _log.warning(
+            "%s is over 19 years old. If it should not be, the receiver's week count has rolled over:"
+            " pass --week-rollover (week_rollover=True in Python).",
+            _listed(names),
+        )
+    return history
 
 
 def read_people(source: PathName, *, tz: tzinfo | None = None) -> Iterator[tuple[str, History]]:
     """Each person's name and history: one person to a file, a sub-folder or a `user` value."""
     path = Path(source)
     with naming(str(path)):
-        is_shared = path.is_dir() and path.name != TRACK_FOLDER and not (path / TRACK_FOLDER).is_dir()
+        is_shared = path.is_dir() and path.absolute().name != TRACK_FOLDER and not (path / TRACK_FOLDER).is_dir()
         parts = entries(path) if is_shared else [path]
     refusals = []
     for part in parts:
@@ -70,7 +84,7 @@ def size_of(sources: PathName | Sequence[PathName]) -> int | None:
 def _people_in(path: Path, tz: tzinfo | None) -> Iterator[tuple[str, History]]:
     people = People()
     _read_into(people, [str(path)], tz, None)
-    own_name = path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+    own_name = path.absolute().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
     for name, recording in [(own_name, people.unnamed), *people.named.items()]:
         if recording:
             with naming(str(path)):
@@ -120,6 +134,9 @@ def _tally(people: People) -> tuple[int, Counter[str]]:
 
 
 def _most_telling(refusals: list[NoHistoryError], name: str) -> NoHistoryError:
+    for refusal in refusals:
+        if isinstance(refusal, TimelineOnPhoneError):
+            return refusal
     if len(refusals) == 1:
         return refusals[0]
     example = f", such as {refusals[0]}" if refusals else ""
@@ -138,18 +155,22 @@ def _check_choice(names: list[str], user: str | None) -> None:
 
 def _checked(history: History) -> History:
     """Refuse swapped coordinates, which would otherwise be dropped one by one with no hint why."""
-    swapped = 0
+    located = [(event.lat, event.lon) for event in history.events if event.lat is not None]
+    swapped = _count_swapped(*np.array(located).reshape(-1, 2).T)
     for rows in chunks(len(history.fixes)):
-        lat, lon = np.abs(history.fixes.lat[rows]), np.abs(history.fixes.lon[rows])
-        swapped += int(np.count_nonzero((lat > 90) & (lat <= 180) & (lon <= 90)))
-    if swapped > len(history.fixes) / 2:
+        swapped += _count_swapped(history.fixes.lat[rows], history.fixes.lon[rows])
+    if swapped > (len(history.fixes) + len(located)) / 2:
         raise InputError("the latitudes are beyond 90 degrees; lat and lon seem to be swapped")
     return history
 
 
+def _count_swapped(lat: Floats, lon: Floats) -> int:
+    return int(np.count_nonzero((np.abs(lat) > 90) & (np.abs(lat) <= 180) & (np.abs(lon) <= 90)))
+
+
 def _names(sources: PathName | Sequence[PathName]) -> list[str]:
     paths = [sources] if isinstance(sources, str | os.PathLike) else sources
-    names = list(dict.fromkeys(map(os.fspath, paths)))
+    names = list(dict.fromkeys(os.fspath(path) for path in paths))
     if not names or "" in names:
         raise InputError("no file was named")
     return names

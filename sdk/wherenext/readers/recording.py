@@ -25,6 +25,7 @@ class Recording:
         self.table_events: list[GivenEvent] = []  # Taken as they are.
         self.exported_events: list[GivenEvent] = []  # May nest and repeat.
         self.skipped: Counter[str] = Counter()
+        self.from_receiver = False  # Whether a GPS receiver, and not a phone's clock, gave the dates.
         self._devices: dict[Hashable, int] = {}
         self._tablets: set[int] = set()
 

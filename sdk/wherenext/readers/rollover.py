@@ -27,3 +27,13 @@ def repair_week_rollover(times: Floats) -> None:
     true_era = max((era for start, era in zip(starts, eras, strict=True) if times[start] <= now), default=0)
     for start, end, era in zip(starts, [*starts[1:], len(times)], eras, strict=True):
         times[start:end] += (true_era - era) * ROLLOVER_S
+
+
+def could_be_early(times: Floats) -> bool:
+    """Whether the whole log would still lie in the past if it were 1,024 weeks later."""
+    return len(times) > 0 and bool(times.max() + ROLLOVER_S <= latest_time())
+
+
+def move_forward(times: Floats) -> None:
+    """Add 1,024 weeks, in place, to each time that this leaves in the past."""
+    times[times + ROLLOVER_S <= latest_time()] += ROLLOVER_S

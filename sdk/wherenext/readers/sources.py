@@ -3,7 +3,6 @@
 import gzip
 import io
 import lzma
-import os
 import stat
 import sys
 import zipfile
@@ -86,7 +85,7 @@ def find_sources(name: str, archives: ExitStack, *, named: bool = True) -> list[
             size_bytes = status.st_size if stat.S_ISREG(status.st_mode) else None
             if size_bytes and _starts_with(path, _ZIP_MAGIC) and (path.suffix == ".zip" or zipfile.is_zipfile(path)):
                 return _members(path, size_bytes, archives)
-            return [Source(name, PurePath(os.path.abspath(path)), size_bytes, named, partial(path.open, "rb"))]  # noqa: PTH100
+            return [Source(name, path.absolute(), size_bytes, named, lambda: path.open("rb"))]
         children = entries(path)
     return [source for child in children for source in find_sources(str(child), archives, named=False)]
 

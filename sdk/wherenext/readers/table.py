@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -37,6 +38,8 @@ SPELLINGS = {
 }
 
 _DELIMITERS = ",;\t|"
+_TIME_COLUMNS = ("time", "date", "start", "end")
+_DIGIT = re.compile(r"\d")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _DECORATED_NUMBER = re.compile(r"([NSEW]?)([-+]?[\d.]+)(?:°|m)?([NSEW]?)")
 
@@ -87,13 +90,13 @@ def candidate_headers(head: str) -> Iterator[Header]:
 
 def batches(file: TextFile, header: Header, times: TimeColumn, skips: Recording) -> Iterator[Batch]:
     """The known columns, some rows at a time. Rows wait until it is known whether day or month comes first."""
+    unused = ("time", "date") if header.has_visits else ("start", "end")
     waiting = []
     for rows in _rows(file, header, skips):
         cells = list(zip(*rows, strict=True))
-        batch: Batch = {column: cells[index] for column, index in header.columns.items()}
+        batch: Batch = {column: cells[index] for column, index in header.columns.items() if column not in unused}
         waiting.append(batch)
-        dated = ("start", "end") if header.has_visits else ("time", "date")
-        if times.settle_date_order(cell for column in dated for cell in batch.get(column, ())):
+        if times.settle_date_order(cell for column in _TIME_COLUMNS for cell in batch.get(column, ())):
             yield from waiting
             waiting.clear()
     times.refuse_ambiguous_dates()
@@ -107,8 +110,10 @@ def by_user(batch: Batch) -> Iterator[tuple[str | None, Batch]]:
     for row, name in enumerate(batch["user"]):
         rows_of.setdefault(name.strip(), []).append(row)
     for name, rows in rows_of.items():
-        alone = len(rows_of) == 1
-        yield name, batch if alone else {column: [cells[row] for row in rows] for column, cells in batch.items()}
+        own = batch if len(rows_of) == 1 else {column: [cells[row] for row in rows] for column, cells in batch.items()}
+        # A footer such as "Total" fills the first column too, but it has no time and is not a person.
+        is_person = any(_DIGIT.search(cell) for column in _TIME_COLUMNS for cell in own.get(column, ()))
+        yield name if is_person else None, own
 
 
 def degrees(batch: Batch, column: str) -> Floats:
@@ -133,7 +138,8 @@ def _numbers(batch: Batch, column: str, *, decimal_comma: bool) -> Floats:
 
 
 def _number(cell: str, decimal_comma: bool) -> float:
-    text = cell.replace(".", "").replace(",", ".") if decimal_comma and "," in cell else cell.replace(",", "")
+    text = unicodedata.normalize("NFKC", cell)
+    text = text.replace(".", "").replace(",", ".") if decimal_comma and "," in text else text.replace(",", "")
     text = "".join(text.split()).replace("\N{MINUS SIGN}", "-").replace("'", "")
     try:
         if match := _DECORATED_NUMBER.fullmatch(text):

@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator
 from datetime import UTC, tzinfo
 from functools import partial
-from zoneinfo import ZoneInfo
 
 from wherenext.observations import GivenEvent
-from wherenext.readers.problems import RecordError
+from wherenext.readers.problems import BACKWARDS, RecordError
 from wherenext.readers.recording import People, Recording
 from wherenext.readers.sources import TextFile
 from wherenext.readers.table import Batch, Header, batches, by_user, degrees, metres
 from wherenext.readers.times import TimeColumn
+from wherenext.timeline.clock import zone_at
 
 _TEXT_COLUMNS = ("mode", "place", "type", "category", "purpose", "mood", "company")
 
@@ -32,13 +32,13 @@ def _add(rows: Batch, header: Header, times: TimeColumn, zone: tzinfo | None, re
     for row, nearest in enumerate(_nearest_positions(lats, lons)):
         if "kind" in rows and rows["kind"][row].strip().lower() == "gap":
             continue
-        row_zone = zone or partial(_zone_at, nearest)
+        row_zone = zone or partial(zone_at, *nearest)
         end_cell = rows["end"][row].strip() if "end" in rows else ""
         try:
             start, start_offset_s = times.read(rows["start"][row], row_zone)
             end, end_offset_s = times.read(end_cell, row_zone) if end_cell else (None, 0)
             if end is not None and end < start:
-                raise RecordError("ends before it starts")
+                raise RecordError(BACKWARDS)
         except RecordError as reason:
             recording.skipped[str(reason)] += 1
             continue
@@ -57,24 +57,13 @@ def _add(rows: Batch, header: Header, times: TimeColumn, zone: tzinfo | None, re
         )
 
 
-def _nearest_positions(lats: list[float], lons: list[float]) -> Iterator[tuple[float, float] | None]:
+def _nearest_positions(lats: list[float], lons: list[float]) -> Iterator[tuple[float, float]]:
     """Each row's position. A row without one, such as a trip, borrows the last before it, or else the first."""
     positions = [
         (lat, lon) if abs(lat) <= 90 and abs(lon) <= 180 and (lat or lon) else None
         for lat, lon in zip(lats, lons, strict=True)
     ]
-    latest = next(filter(None, positions), None)
+    latest = next(filter(None, positions), (math.nan, math.nan))
     for position in positions:
         latest = position or latest
         yield latest
-
-
-def _zone_at(position: tuple[float, float] | None) -> tzinfo | None:
-    if position is None:
-        return None
-    try:
-        from tzfpy import get_tz
-
-        return ZoneInfo(get_tz(position[1], position[0]))
-    except (ImportError, LookupError, ValueError):
-        return None
