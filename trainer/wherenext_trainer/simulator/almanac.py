@@ -6,7 +6,6 @@ from wherenext_trainer.simulator.dice import Dice
 from wherenext_trainer.simulator.traits import Traits
 
 FIRST_DATE, LAST_DATE = date(2023, 1, 2), date(2025, 12, 29)
-MAX_DAYS = (LAST_DATE - FIRST_DATE).days
 
 DAYS_OFF = ("weekend", "holiday")
 DAYS_AWAY = ("away", "business trip")
@@ -14,9 +13,10 @@ DAYS_AWAY = ("away", "business trip")
 
 def draw_days(dice: Dice, traits: Traits, days: int) -> dict[date, str]:
     """Consecutive dates and their kinds. The night after a day away is spent away too."""
-    if not 1 <= days <= MAX_DAYS:
-        raise ValueError(f"days must be from 1 to {MAX_DAYS}, not {days}")
-    first = FIRST_DATE + timedelta(dice.randint(0, MAX_DAYS - days))
+    if days < 1:
+        raise ValueError(f"days must be at least 1, not {days}")
+    spare = max((LAST_DATE - FIRST_DATE).days - days, 0)
+    first = LAST_DATE - timedelta(days + dice.randint(0, spare))
     kinds: list[str] = []
     while len(kinds) < days:
         weekday = (first.weekday() + len(kinds)) % 7
@@ -40,9 +40,9 @@ def _spell(dice: Dice, traits: Traits, weekday: int) -> list[str]:
     """The run of unusual days that begins today, if any does."""
     trips_a_day = traits.trips_a_year / 365
     if dice.chance(trips_a_day * (2.0 if weekday in (4, 5) else 0.3)):
-        return ["away"] * dice.pick({1: 4, 2: 4, 3: 2, 5: 1, 7: 1, 13: 0.5})
+        return ["away"] * dice.pick({1: 4, 2: 4, 3: 2, 5: 1, 7: 1, 13: 0.5}) + ["way home"]
     if weekday < 3 and traits.routine in ("office", "freelance") and dice.chance(trips_a_day):
-        return ["business trip"] * dice.randint(1, 4 - weekday)
+        return ["business trip"] * dice.randint(1, 4 - weekday) + ["way home"]
     if dice.chance(2.5 / 365):
         return ["sick"] * dice.randint(1, 4)
     return []

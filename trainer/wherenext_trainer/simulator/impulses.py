@@ -47,7 +47,7 @@ class Impulses:
             return None
         activity = self._last_after.get(here)
         if activity is None or not dice.chance(traits.habit):
-            more_of_the_same = doing.weight > 0 and dice.chance(0.15)
+            more_of_the_same = doing.weight > 0 and dice.chance(0.2)
             activity = doing if more_of_the_same else self.pastime(hour, day_off)
         if activity is LOOP:
             return None

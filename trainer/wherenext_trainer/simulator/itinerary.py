@@ -14,7 +14,7 @@ class Itinerary:
         self._events: list[GivenEvent] = []
         self._purpose = "home"
         self._position = shifted(city.lat, city.lon, home.point)
-        self._since, self._offset_s = start, utc_offset_s(start, self._zone)
+        self.since, self._offset_s = start, utc_offset_s(start, self._zone)
         self.here = home
         self.clock = start  # The earliest that they will leave `here`.
 
@@ -40,7 +40,7 @@ class Itinerary:
 
     def _span(self, end: float) -> tuple[float, float, int, int]:
         """The times and offsets of the next event, in whole seconds and at least a minute long."""
-        start, start_offset_s = self._since, self._offset_s
-        self.clock = self._since = max(float(round(end)), start + MINUTE_S)
-        self._offset_s = utc_offset_s(self._since, self._zone)
-        return start, self._since, start_offset_s, self._offset_s
+        start, start_offset_s = self.since, self._offset_s
+        self.clock = self.since = max(float(round(end)), start + MINUTE_S)
+        self._offset_s = utc_offset_s(self.since, self._zone)
+        return start, self.since, start_offset_s, self._offset_s

@@ -1,5 +1,6 @@
 """Lives one day after another: plans at their times, impulses between them, and a bed at night."""
 
+import math
 from datetime import date, datetime, time
 from itertools import count
 from zoneinfo import ZoneInfo
@@ -16,8 +17,10 @@ from wherenext_trainer.simulator.traits import Traits
 from wherenext_trainer.simulator.travel import DETOUR, PACES, Traveller
 from wherenext_trainer.simulator.units import HOUR_S, MINUTE_S
 
+_LONGEST_STOP_S = 7 * HOUR_S
+
 # Scales the rate of unplanned outings.
-_ENERGY = {"workday": 0.65, "home office": 0.8, "sick": 0.2, "away": 1.4}
+_ENERGY = {"workday": 0.45, "home office": 0.8, "sick": 0.2, "away": 1.4}
 
 
 class Life:
@@ -43,16 +46,16 @@ class Life:
         self._day_off = kind in (*DAYS_OFF, "away")
         self._planner.drift()
         self._change_base(kind)
-        energy = dice.around(_ENERGY.get(kind, 1.0), 0.4)
+        energy = _ENERGY.get(kind, 1.0) * dice.gammavariate(2.0, 0.5)
         for plan in self._planner.plans(day, kind):
-            if self._hour < plan.leaves_h + 1.5 or (kind == "workday" and len(plan.stops) > 1):
+            if self._hour < plan.too_late_h:
                 self._spend_time(plan.leaves_h - 0.75, energy)
                 self._follow(plan)
-        self._spend_time(24.5 + traits.late_h, energy)
+        self._spend_time(23.75 + traits.late_h, energy)
         self._go_to_base()
         if self._town is self._home_town and self._hour < 21 and dice.chance(traits.sleepovers):
             self._follow(Plan(dice.gauss(20, 1), [Stop(FRIENDS, self._second_bed, dice.gauss(31.5, 0.7))]))
-        elif self._hour > 26:
+        elif self._hour > 26:  # Asleep after a night shift or a night out.
             self._itinerary.clock += dice.uniform(5, 8) * HOUR_S
 
     def finish(self) -> list[GivenEvent]:
@@ -82,27 +85,25 @@ class Life:
         if base is not self._base:
             self._go_to_base()
             self._wait_until(dice.uniform(6, 8) if kind == "business trip" else dice.uniform(8.5, 16))
-            self._traveller.set_out(self._base, base)
             self._visit(Stop(HOME if base is self._planner.home else HOTEL, base))
             self._town, self._base = town, base
 
     def _follow(self, plan: Plan) -> None:
         if self._itinerary.here is self._base:
             self._wait_until(plan.leaves_h)
-            goal = max(plan.stops, key=lambda stop: stop.until_h or 0.0)
-            if goal.place:
-                self._traveller.set_out(self._base, goal.place)
-                self._visit(plan.stops[0], set_out=False)
-                plan = plan._replace(stops=plan.stops[1:])
+        goal = plan.main_stop.place
         for stop in plan.stops:
-            self._visit(stop)
+            if not stop.is_over(self._hour):
+                self._visit(stop, goal)
 
     def _spend_time(self, until_h: float, energy: float) -> None:
         """Chains stops, goes home and goes out again, until it is time for the next plan."""
         while self._hour < until_h:
             here = self._itinerary.here
             if here is self._base:
-                hour = self._impulses.next_outing_h(max(self._hour, 5.0), until_h - 0.75, self._day_off, energy)
+                # Those who have been out today tend to go out again.
+                roused = 1.6 if self._itinerary.since > self._midnight + 6 * HOUR_S else 0.8
+                hour = self._impulses.next_outing_h(self._hour, until_h - 0.75, self._day_off, energy * roused)
                 if hour is None:
                     return
                 self._wait_until(hour)
@@ -115,33 +116,43 @@ class Life:
     def _go_to_base(self) -> None:
         self._visit(Stop(HOME if self._town is self._home_town else HOTEL, self._base))
 
-    def _visit(self, stop: Stop, *, set_out: bool = True) -> None:
+    def _visit(self, stop: Stop, goal: Place | None = None) -> None:
+        """Goes to the stop. If that begins an outing, the mode suits its `goal`, by default this stop."""
         dice, itinerary, activity = self._dice, self._itinerary, stop.activity
         here = itinerary.here
-        length_s = dice.around(activity.median_min * self._traits.paces.get(activity, 1.0), 0.8 * activity.spread)
-        length_s *= MINUTE_S
         if activity is LOOP:
-            length_s = max(length_s, 5 * MINUTE_S)
+            length_s = max(self._length_s(activity), 5 * MINUTE_S)
             itinerary.move(here, self._doing.purpose, "walk", length_s * PACES["walk"].speed_m_s, length_s)
             itinerary.clock += dice.around(20 * MINUTE_S, 0.6)
             return
         there = stop.place or self._town.choose(activity, here, self._base)
         if there is not here:
-            if set_out and here is self._base:
-                self._traveller.set_out(here, there)
+            if here is self._base:
+                self._traveller.set_out(here, goal or there)
             self._travel(there, activity.purpose)
             self._doing = activity
-            itinerary.clock += length_s * there.pace if stop.until_h is None else dice.around(20 * MINUTE_S, 0.5)
+            itinerary.clock += self._length_s(activity, there.pace) if stop.until_h is None else 15 * MINUTE_S
         if stop.until_h is not None:
             self._wait_until(stop.until_h)
+
+    def _length_s(self, activity: Activity, pace: float = 1.0) -> float:
+        """Log-normal, with its tail bent so that no stop outlasts a day's opening hours."""
+        median_s = activity.median_min * MINUTE_S * self._traits.paces.get(activity, 1.0) * pace
+        return _LONGEST_STOP_S * math.tanh(self._dice.around(median_s, 0.8 * activity.spread) / _LONGEST_STOP_S)
 
     def _travel(self, there: Place, purpose: str) -> None:
         here, traveller = self._itinerary.here, self._traveller
         mode = traveller.mode(here, there, self._base)
         if mode == "transit" and abs(there.point - here.point) > 1500 and self._dice.chance(traveller.via_station):
-            self._move(self._town.station(here.point), STATION.purpose, "walk")
-            self._itinerary.clock += self._dice.around(STATION.median_min * MINUTE_S, STATION.spread)
+            self._change_at(self._town.station(here.point), "walk")
+            if self._dice.chance(0.25):
+                self._change_at(self._town.station((here.point + 2 * there.point) / 3), mode)
         self._move(there, purpose, mode)
+
+    def _change_at(self, station: Place, mode: str) -> None:
+        if station is not self._itinerary.here:
+            self._move(station, STATION.purpose, mode)
+            self._itinerary.clock += self._length_s(STATION, station.pace)
 
     def _move(self, there: Place, purpose: str, mode: str) -> None:
         route_m = DETOUR * abs(there.point - self._itinerary.here.point)

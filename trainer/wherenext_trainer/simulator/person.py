@@ -17,7 +17,8 @@ class Person:
 
     `events` are stays and trips in turn, each starting as the last ends, from a stay at home at the
     first midnight to a stay at or after the last. `day_kinds` gives each local date one of: workday,
-    home office, weekend, free day (a weekday they never work), holiday, sick, away, business trip.
+    home office, weekend, free day (a weekday they never work), holiday, sick, away, business trip,
+    and way home (the day that ends either of those).
     """
 
     name: str
@@ -28,9 +29,10 @@ class Person:
 
 
 def simulate_person(seed: int, days: int = 56, *, routine: str | None = None) -> Person:
-    """A person's life over `days` days in 2023 to 2025. The same arguments give the same person.
+    """A person's life over `days` days. The same arguments give the same person.
 
-    `routine` is one of `ROUTINES`; by default the seed picks one.
+    The days lie in 2023 to 2025; a life too long for that begins earlier. `routine` is one of `ROUTINES`;
+    by default the seed picks one.
     """
     name = f"sim{seed}"
     dice = Dice(name)

@@ -1,5 +1,6 @@
 """What a person has to do on a given day: work, classes, the school run and weekly habits."""
 
+import math
 from datetime import date
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from wherenext_trainer.simulator.places import Place, Town
 from wherenext_trainer.simulator.traits import Traits
 
 _MORNING_STOPS = {
-    activities.COFFEE: 4.0,
+    activities.COFFEE: 3.0,
     activities.LIFT: 2.0,
     activities.EXERCISE: 1.5,
     activities.ERRAND: 1.5,
@@ -33,11 +34,24 @@ class Stop(NamedTuple):
     activity: Activity
     place: Place | None = None  # None: chosen on the way.
     until_h: float | None = None  # None: as long as the activity takes.
+    closes_h: float = math.inf
+
+    def is_over(self, hour: float) -> bool:
+        return hour > (self.closes_h if self.until_h is None else self.until_h)
 
 
 class Plan(NamedTuple):
     leaves_h: float
     stops: list[Stop]
+
+    @property
+    def main_stop(self) -> Stop:
+        return max(self.stops, key=lambda stop: stop.until_h or 0.0)
+
+    @property
+    def too_late_h(self) -> float:
+        """Someone who is still busy at this hour gives the plan up."""
+        return max(self.leaves_h + 1.5, (self.main_stop.until_h or 0.0) - 2)
 
 
 class Habit(NamedTuple):
@@ -75,7 +89,7 @@ class Planner:
         dice, traits = self._dice, self._traits
         if kind == "business trip":
             return [Plan(dice.gauss(8.3, 0.5), [Stop(SITE, None, dice.gauss(16.5, 1.2))])]
-        if kind in (*DAYS_AWAY, "sick"):
+        if kind in (*DAYS_AWAY, "way home", "sick"):
             return []
         plans = [self._working_day(day)] if kind == "workday" else []
         if traits.routine == "parent" and day.weekday() < 5 and kind != "holiday":
@@ -119,7 +133,7 @@ class Planner:
         return sorted(breaks, key=lambda entry: entry[0])
 
     def _with_school_runs(self, work: list[Plan]) -> list[Plan]:
-        dice, run = self._dice, [Stop(SCHOOL_RUN, self._school)]
+        dice, run = self._dice, [Stop(SCHOOL_RUN, self._school, closes_h=18.75)]
         there, back = (run if dice.chance(share) else [] for share in self._school_runs)
         if work:
             return [Plan(work[0].leaves_h, there + work[0].stops + back)]

@@ -16,14 +16,14 @@ Points = NDArray[np.complex128]
 class Gait(NamedTuple):
     stretch_s: float  # How long one speed is held.
     stopped: float  # The share of stretches spent standing.
-    spread: float  # Of the log of the others' speeds.
+    swing: float  # The others' speeds lie within this share of their mean.
 
 
 _GAITS = {
-    "walk": Gait(30, 0.08, 0.15),
-    "bike": Gait(25, 0.07, 0.2),
-    "car": Gait(30, 0.13, 0.35),
-    "transit": Gait(35, 0.24, 0.3),
+    "walk": Gait(20, 0.1, 0.4),
+    "bike": Gait(25, 0.07, 0.3),
+    "car": Gait(30, 0.13, 0.85),
+    "transit": Gait(35, 0.22, 0.9),
 }
 
 
@@ -52,9 +52,9 @@ def _position(event: GivenEvent) -> complex:
 def _progress(gait: Gait, duration_s: float, rng: np.random.Generator) -> Floats:
     """The share of the route covered at evenly spaced times, from 0 to 1."""
     stretches = max(round(duration_s / gait.stretch_s), 2)
-    speeds = rng.lognormal(0.0, gait.spread, stretches)
-    # Long trips are mostly open road.
-    speeds[1:][rng.random(stretches - 1) < gait.stopped * min(2400 / duration_s, 1.0)] = 0.0
+    traffic = min(1500 / duration_s, 1.0)  # Long trips are mostly open road.
+    speeds = 1 + rng.uniform(-1.0, 1.0, stretches) * gait.swing * math.sqrt(traffic)
+    speeds[1:][rng.random(stretches - 1) < gait.stopped * traffic] = 0.0
     covered = np.concatenate(([0.0], np.cumsum(speeds)))
     return np.asarray(covered / covered[-1])
 

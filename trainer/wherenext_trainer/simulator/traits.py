@@ -16,12 +16,12 @@ class Routine(NamedTuple):
 
 
 _ROUTINES = {
-    "office": Routine(0.36, 7.9, 8.7, 0.12),
-    "student": Routine(0.13, 8.7, 6.5, 0.10),
-    "shifts": Routine(0.11, 6.0, 8.3, 0.0),
-    "parent": Routine(0.16, 7.9, 7.6, 0.25),
-    "retired": Routine(0.13, 9.5, 0.0, 0.0),
-    "freelance": Routine(0.11, 9.3, 6.0, 0.35),
+    "office": Routine(0.42, 7.7, 8.6, 0.1),
+    "student": Routine(0.12, 8.6, 6.5, 0.10),
+    "shifts": Routine(0.1, 6.0, 8.3, 0.0),
+    "parent": Routine(0.14, 7.9, 7.8, 0.2),
+    "retired": Routine(0.12, 9.5, 0.0, 0.0),
+    "freelance": Routine(0.1, 9.3, 6.0, 0.35),
 }
 ROUTINES = tuple(_ROUTINES)
 
@@ -63,7 +63,7 @@ def draw_traits(dice: Dice, routine: str | None = None) -> Traits:
     if routine not in _ROUTINES:
         raise ValueError(f"unknown routine {routine!r}: choose from {', '.join(ROUTINES)}")
     kind, city = _ROUTINES[routine], dice.choice(CITIES)
-    late_h = city.late_h + dice.gauss(0.8 if routine == "student" else -0.1, 0.7)
+    late_h = city.late_h + dice.gauss(0.8 if routine == "student" else -0.25, 0.7)
     tastes = {activity: dice.gammavariate(2.0, 0.5) for activity in PASTIMES}
     tastes[LOOP] *= 5.0 if dice.chance(0.15) else 0.5  # Some have a dog.
     return Traits(
@@ -71,22 +71,22 @@ def draw_traits(dice: Dice, routine: str | None = None) -> Traits:
         city=city,
         sprawl=dice.around(city.sprawl * (0.6 if routine == "student" else 1.0), 0.35),
         late_h=late_h,
-        leaves_h=dice.gauss(kind.leaves_h + 0.6 * late_h, 0.4 if routine == "parent" else 0.75),
+        leaves_h=dice.gauss(kind.leaves_h + 0.6 * late_h, 0.4 if routine == "parent" else 0.9),
         works_h=kind.works_h * dice.around(1.0, 0.11),
         rota_h=dice.pick(_ROTAS) if routine == "shifts" else (0.0,),
         weekday_h=tuple(dice.gauss(-0.4 * (day == 4), 1.3 if routine == "student" else 0.3) for day in range(7)),
         looseness_h=dice.around(0.8 if routine in ("student", "freelance") else 0.33, 0.5),
         working_days=_working_days(dice, routine),
         remote=dice.betavariate(0.6, 0.6 / kind.remote - 0.6) if kind.remote else 0.0,
-        lunch_out=dice.betavariate(0.7, 1.0 if routine == "student" else 2.2),
-        morning_stop=dice.betavariate(0.4, 2.0),
-        site_visit=dice.betavariate(2.0, 2.5) if routine == "freelance" else dice.betavariate(0.4, 2.8),
-        dinner_break=dice.betavariate(0.4, 1.5 if routine == "student" else 12.0),
-        outings=dice.around(1.45, 0.4),
-        chaining=dice.around(1.05, 0.2),
+        lunch_out=dice.betavariate(0.7, 1.0 if routine == "student" else 2.6),
+        morning_stop=dice.betavariate(0.35, 2.2),
+        site_visit=dice.betavariate(2.0, 2.5) if routine == "freelance" else dice.betavariate(0.3, 2.0),
+        dinner_break=dice.betavariate(0.4, 1.5 if routine == "student" else 25.0),
+        outings=dice.around(1.5, 0.4),
+        chaining=dice.around(1.0, 0.2),
         tastes=tastes,
         paces={activity: dice.around(1.0, 0.25) for activity in PASTIMES},
-        curiosity=dice.around(0.6, 0.5),
+        curiosity=dice.around(0.55, 0.55),
         fickleness=dice.uniform(0.2, 0.8),
         habit=dice.uniform(0.1, 0.6),
         sleepovers=dice.uniform(0.1, 0.4) if dice.chance(0.12) else 0.01,
