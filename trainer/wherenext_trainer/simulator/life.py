@@ -6,7 +6,7 @@ from itertools import count
 from zoneinfo import ZoneInfo
 
 from wherenext.observations import GivenEvent
-from wherenext_trainer.simulator.activities import FRIENDS, HOME, HOTEL, LOOP, STATION
+from wherenext_trainer.simulator.activities import FRIENDS, HOME, HOTEL, LOOP, STATION, Activity
 from wherenext_trainer.simulator.almanac import DAYS_AWAY, DAYS_OFF
 from wherenext_trainer.simulator.dice import Dice
 from wherenext_trainer.simulator.impulses import Impulses
