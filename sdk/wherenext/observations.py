@@ -81,3 +81,12 @@ class History:
     fixes: Fixes = NO_FIXES
     events: list[GivenEvent] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
+
+    def until(self, time: float) -> "History":
+        """What was known at a time. An event then in progress has no end yet, and a trip no destination."""
+        events = [event for event in self.events if event.start <= time]
+        for index, event in enumerate(events):
+            if event.end is not None and event.end > time:
+                unknown = {"lat": None, "lon": None, "distance_m": None} if event.mode else {}
+                events[index] = event._replace(end=None, **unknown)
+        return History(self.fixes[self.fixes.time <= time], events, self.skipped)

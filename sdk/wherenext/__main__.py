@@ -1,0 +1,5 @@
+"""`python -m wherenext`."""
+
+from wherenext.cli import main
+
+main()

@@ -1,0 +1,48 @@
+"""A bundle's event types, and which of them any given word counts as."""
+
+from collections.abc import Mapping
+
+from wherenext.errors import InputError
+from wherenext.observations import MODES, STAY_TYPES
+
+_SYNONYMS = {
+    "home": "house residence flat apartment",
+    "work": "office job workplace",
+    "school": "university college education campus class",
+    "shop": "shopping store supermarket grocery groceries",
+    "food": "meal restaurant cafe dining lunch dinner",
+    "leisure": "gym sport sports recreation social park entertainment",
+    "walk": "walking foot on_foot run running hike hiking",
+    "bike": "bicycle cycle cycling biking ebike e-bike scooter",
+    "car": "drive driving taxi motorcycle truck van",
+    "transit": "bus train tram subway metro rail ferry boat plane airplane flight",
+}
+_STANDARD = {word: name for name, words in _SYNONYMS.items() for word in words.split()}
+_STANDARD |= {name: name for name in (*STAY_TYPES, *MODES)}
+
+
+def standard_type(word: str, *, trip: bool) -> str | None:
+    """The standard stay type or mode that a word means, if it is a familiar one."""
+    name = _STANDARD.get(word.lower())
+    return name if (name in MODES) == trip else None
+
+
+class EventTypes:
+    """Types by index. Each stands for a standard type, and each standard type has at least one that stands for it."""
+
+    def __init__(self, stands_for: Mapping[str, str]) -> None:
+        self.names, self.stands_for = tuple(stands_for), tuple(stands_for.values())
+        self._indices = {(name, stands_for[name] in MODES): index for index, name in enumerate(self.names)}
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def index(self, word: str, *, trip: bool) -> int:
+        """The type that a word counts as. An unknown kind of stay is `other`; no mode is that general."""
+        if (index := self._indices.get((word, trip))) is not None:
+            return index
+        if (standard := standard_type(word, trip=trip)) is None and trip:
+            modes = ", ".join(name for name, is_trip in self._indices if is_trip)
+            raise InputError(f"unknown travel mode {word!r}: this bundle knows {modes}")
+        standard = standard or "other"
+        return self._indices.get((standard, trip), self.stands_for.index(standard))

@@ -1,0 +1,55 @@
+"""What both commands do at a terminal: one-line errors, notes and progress on standard error."""
+
+import logging
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import typer
+
+from wherenext.errors import WherenextError
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
+
+
+def new_app(description: str) -> typer.Typer:
+    # Typer's own tracebacks would print local variables, which hold a person's positions.
+    return typer.Typer(help=description, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+def run(app: typer.Typer) -> None:
+    logging.basicConfig(format="%(message)s")
+    try:
+        app()
+    except WherenextError as error:
+        sys.exit(f"error: {plain(str(error))}")
+
+
+def plain(text: str) -> str:
+    """A text from a user's file without the control characters that would steer the terminal."""
+    return _CONTROLS.sub(" ", text)
+
+
+def note(text: str) -> None:
+    print(plain(text), file=sys.stderr)
+
+
+@contextmanager
+def progress_bars(*, wanted: bool = True) -> Iterator[Callable[[str, int, int], None]]:
+    """Gives a function that shows how much of a named job is done. It shows nothing unless a person is watching."""
+    if not (wanted and sys.stderr.isatty()):
+        yield lambda *_: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, TaskID
+
+    tasks: dict[str, TaskID] = {}
+    with Progress(console=Console(stderr=True), transient=True) as bars:
+
+        def show(job: str, done: int, total: int) -> None:
+            if job not in tasks:
+                tasks[job] = bars.add_task(job)
+            bars.update(tasks[job], completed=done, total=total)
+
+        yield show

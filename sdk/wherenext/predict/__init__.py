@@ -1,0 +1,1 @@
+"""Forecasts from a timeline and a bundle."""

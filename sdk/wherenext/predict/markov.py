@@ -1,0 +1,246 @@
+"""The N-MMC: a mobility Markov chain over the last N - 1 visits, learnt as visits arrive.
+
+It counts every n-visit up to order N, and again for each day of the week; none crosses from one outing to the next.
+Each order gives up a Good-Turing share of its counts to the order below, and the lowest gives its share to places
+never seen. Every visit is first predicted with each order, with and without the weekday, and the variant with the
+lowest running loss answers.
+"""
+
+import math
+
+import numpy as np
+
+from wherenext import arguments
+from wherenext.arguments import Time
+from wherenext.errors import InputError
+from wherenext.jit import helper, kernel
+from wherenext.results import Guess
+from wherenext.timeline.counts import NONE, ROOT, CountTable, add_count, find, insert
+from wherenext.timeline.outings import outing_starts
+from wherenext.timeline.rows import Record, Table, layout
+from wherenext.timeline.settings import Settings, weekday_of
+
+MAX_ORDER = 5
+VISIT = layout(start="f8", end="f8", place="i8", weekday="i8")
+
+_ANY_DAY = 7  # The first symbol of a sequence names its table: a weekday, or this.
+_LOSS_MEMORY = 0.998
+# `recent` holds this outing's last places, the latest first. `seen[by_weekday, order - 1, r]` counts the n-visits
+# seen r times, and `loss` is each variant's running log loss.
+_CHAIN = layout(
+    seen=("f8", (2, MAX_ORDER, 5)), loss=("f8", (2, MAX_ORDER)), recent=("i8", MAX_ORDER), depth="i8", max_order="i8",
+    order="i8", by_weekday="i8", adapts="?",
+)  # fmt: skip
+
+
+class Chain:
+    """The chain over places numbered from 0. `MarkovChain` is the same with ids and times."""
+
+    def __init__(self, max_order: int, outing_gap_s: float, *, adapts: bool = True) -> None:
+        self.table, self.state = CountTable(), np.zeros(1, _CHAIN)
+        self.state["max_order"], self.state["adapts"] = max_order, adapts
+        self.state["order"] = min(2, max_order) if adapts else max_order
+        self.outing_gap_s, self.last_end, self.places = outing_gap_s, -math.inf, 0
+
+    def learn(self, visits: Table) -> None:
+        """Count these visits, which follow the one that ended at `last_end`."""
+        self.table.reserve(4 * MAX_ORDER * len(visits))
+        begins = outing_starts(visits, self.last_end, self.outing_gap_s)
+        _learn(self.table.nodes, self.table.slots, self.state, visits, begins)
+        self.last_end, self.places = float(visits[-1]["end"]), max(self.places, int(visits["place"].max()) + 1)
+
+    def probabilities(self, weekday: int, *, stale: bool) -> Table:
+        """The chance of each place, and last of all that of a new one. A `stale` context is left out."""
+        chances = np.zeros(self.places + 1)
+        _predict(self.table.nodes, self.table.slots, self.state, weekday, stale, chances)
+        return chances
+
+
+class MarkovChain:
+    """Predicts one person's next place from their visits. It needs no bundle and no engine.
+
+    Args:
+        max_order: The longest run of visits to count, from 1 to 5. Order 2 predicts from the current place.
+        outing_gap_s: A longer time from one visit's end to the next one's start begins a new outing.
+        adapt: Choose the order, and whether to use the weekday, from the person's record. If false, use `max_order`.
+    """
+
+    def __init__(self, max_order: int = 3, outing_gap_s: float = Settings().outing_gap_s, *, adapt: bool = True) -> None:
+        max_order = arguments.count("max_order", max_order, MAX_ORDER)
+        self._chain = Chain(max_order, Settings(outing_gap_s=outing_gap_s).outing_gap_s, adapts=adapt)
+        self._numbers: dict[str, int] = {}
+        self._ids: list[str | None] = [None]
+        self._last_start, self._offset_s = -math.inf, 0
+
+    @property
+    def order(self) -> int:
+        """The order that has predicted this person best."""
+        return int(self._chain.state[0]["order"])
+
+    @property
+    def uses_weekday(self) -> bool:
+        """Whether the day-of-week tables help for this person."""
+        return bool(self._chain.state[0]["by_weekday"])
+
+    def add(self, place: str, start: Time, end: Time | None = None) -> None:
+        """Learn from the next visit. Weekdays are those of the start's own zone, or of UTC for Unix seconds."""
+        visit = arguments.event_from(start, end, place=place)
+        if visit.start < self._last_start:
+            raise InputError("visits must be added in order of their starts")
+        self._last_start, self._offset_s = visit.start, visit.start_offset_s
+        if place not in self._numbers:
+            self._numbers[place] = len(self._numbers)
+            self._ids.insert(-1, place)
+        row = visit.start, visit.end or visit.start, self._numbers[place], weekday_of(visit.start + self._offset_s)
+        self._chain.learn(np.array([row], VISIT))
+
+    def top(self, k: int = 5, now: Time | None = None) -> list[Guess]:
+        """The `k` likeliest next places at `now`, by default as the last visit ends. `None` is somewhere new."""
+        chain, ids = self._chain, self._ids
+        if not chain.places:
+            return [Guess(None, 1.0)]
+        time = chain.last_end if now is None else arguments.asked(now)
+        best = np.empty((2, min(arguments.count("k", k), len(ids))))
+        weekday, stale = weekday_of(time + self._offset_s), time - chain.last_end > chain.outing_gap_s
+        _top(chain.table.nodes, chain.table.slots, chain.state, weekday, stale, len(ids), best)
+        return [Guess(ids[int(place)], chance) for place, chance in zip(*best.tolist(), strict=True)]
+
+
+@helper
+def _discount(seen: Table, count: int) -> float:
+    """What Good-Turing takes from a count r: r - (r + 1) N[r + 1] / N[r].
+
+    The N are sparse at first, so each starts from a prior that gives a half, and the result stays inside (0, 1).
+    Counts above three give up as much as three does.
+    """
+    r = min(count, 3)
+    adjusted = ((r + 1) * seen[r + 1] + 2 * (r - 0.5)) / (seen[r] + 2)
+    return float(min(0.9, max(0.1, r - adjusted)))
+
+
+@helper
+def _freed(context: Record, seen: Table) -> float:
+    """The share of a context's counts that is given to the order below."""
+    often = context["kinds"] - context["once"] - context["twice"]
+    freed = context["once"] * _discount(seen, 1) + context["twice"] * _discount(seen, 2) + often * _discount(seen, 3)
+    return float(freed / context["total"])
+
+
+@helper
+def _unseen(places: Record) -> float:
+    """Turing's estimate of the chance of a new place, the share of visits that were the only one, kept off 0 and 1."""
+    return float((places["once"] + 1) / (places["total"] + 2))
+
+
+@helper
+def _context(nodes: Table, slots: Table, state: Record, day: int, order: int) -> int:
+    node = find(nodes, slots, ROOT, day)
+    for back in range(order - 2, -1, -1):
+        node = find(nodes, slots, node, state["recent"][back])
+    return node
+
+
+@helper
+def _smoothed(nodes: Table, slots: Table, context: int, place: int, seen: Table, below: float) -> float:
+    if not nodes[context]["total"]:
+        return below
+    count = nodes[find(nodes, slots, context, place)]["count"]
+    own = (count - _discount(seen, count)) / nodes[context]["total"] if count else 0.0
+    return float(own + _freed(nodes[context], seen) * below)
+
+
+@helper
+def _judge(nodes: Table, slots: Table, state: Record, place: int, weekday: int) -> None:
+    """Charge each variant for its prediction of this visit, and choose the best so far."""
+    places = _context(nodes, slots, state, _ANY_DAY, 1)
+    count, unseen = nodes[find(nodes, slots, places, place)]["count"], _unseen(nodes[places])
+    chance = (1 - unseen) * count / nodes[places]["total"] if count else unseen
+    loss, seen, best = state["loss"], state["seen"], math.inf
+    for order in range(1, state["max_order"] + 1):
+        usable = min(order, state["depth"] + 1)
+        if 1 < order == usable:
+            context = _context(nodes, slots, state, _ANY_DAY, order)
+            chance = _smoothed(nodes, slots, context, place, seen[0, order - 1], chance)
+        context = _context(nodes, slots, state, weekday, usable)
+        daily = _smoothed(nodes, slots, context, place, seen[1, usable - 1], chance)
+        for by_weekday in range(2):
+            loss[by_weekday, order - 1] *= _LOSS_MEMORY
+            loss[by_weekday, order - 1] -= math.log(daily if by_weekday else chance)
+            # Order 2 suits most people, so any other variant has to earn its place.
+            handicapped = loss[by_weekday, order - 1] + 2 * abs(order - 2) + 2 * by_weekday
+            if handicapped < best:
+                best, state["order"], state["by_weekday"] = handicapped, order, by_weekday
+
+
+@kernel
+def _learn(nodes: Table, slots: Table, states: Table, visits: Table, begins: Table) -> None:
+    state = states[0]
+    recent = state["recent"]
+    for index in range(len(visits)):
+        place, weekday = visits[index]["place"], visits[index]["weekday"]
+        if begins[index]:
+            state["depth"] = 0
+        if state["adapts"]:
+            _judge(nodes, slots, state, place, weekday)
+        for by_weekday in range(2):
+            for order in range(1, state["depth"] + 2):
+                node = insert(nodes, slots, ROOT, weekday if by_weekday else _ANY_DAY)
+                for back in range(order - 2, -1, -1):
+                    node = insert(nodes, slots, node, recent[back])
+                node = insert(nodes, slots, node, place)
+                add_count(nodes, node, 1)
+                seen, count = state["seen"][by_weekday, order - 1], nodes[node]["count"]
+                for r in range(1, 5):
+                    seen[r] += int(r == count) - int(r == count - 1)
+        for back in range(MAX_ORDER - 1, 0, -1):
+            recent[back] = recent[back - 1]
+        recent[0], state["depth"] = place, min(state["depth"] + 1, state["max_order"] - 1)
+
+
+@helper
+def _spread(nodes: Table, context: int, seen: Table, share: float, chances: Table) -> float:
+    """Hand out `share` by one context's discounted counts, and return what is left of it."""
+    if not nodes[context]["total"]:
+        return share
+    child = nodes[context]["child"]
+    while child != NONE:
+        node = nodes[child]
+        if node["count"]:
+            chances[node["symbol"]] += share * (node["count"] - _discount(seen, node["count"])) / nodes[context]["total"]
+        child = node["sibling"]
+    return share * _freed(nodes[context], seen)
+
+
+@helper
+def _fill_chances(nodes: Table, slots: Table, state: Record, weekday: int, stale: bool, chances: Table) -> None:
+    usable, share, seen = 1 if stale else min(state["order"], state["depth"] + 1), 1.0, state["seen"]
+    if state["by_weekday"]:
+        share = _spread(nodes, _context(nodes, slots, state, weekday, usable), seen[1, usable - 1], share, chances)
+    for order in range(usable, 1, -1):
+        share = _spread(nodes, _context(nodes, slots, state, _ANY_DAY, order), seen[0, order - 1], share, chances)
+    places = nodes[_context(nodes, slots, state, _ANY_DAY, 1)]
+    chances[-1] = share * _unseen(places)
+    each, child = (share - chances[-1]) / max(1, places["total"]), places["child"]
+    while child != NONE:
+        chances[nodes[child]["symbol"]] += each * nodes[child]["count"]
+        child = nodes[child]["sibling"]
+
+
+@kernel
+def _predict(nodes: Table, slots: Table, states: Table, weekday: int, stale: bool, chances: Table) -> None:
+    _fill_chances(nodes, slots, states[0], weekday, stale, chances)
+
+
+@kernel
+def _top(nodes: Table, slots: Table, states: Table, weekday: int, stale: bool, places: int, best: Table) -> None:
+    """Write the likeliest places to `best[0]` and their chances to `best[1]`."""
+    chances = np.zeros(places)
+    _fill_chances(nodes, slots, states[0], weekday, stale, chances)
+    best[1, :] = -1.0
+    for place in range(places):
+        rank = best.shape[1]
+        while rank and chances[place] > best[1, rank - 1]:
+            rank -= 1
+            if rank + 1 < best.shape[1]:
+                best[0, rank + 1], best[1, rank + 1] = best[0, rank], best[1, rank]
+            best[0, rank], best[1, rank] = place, chances[place]

@@ -1,0 +1,1 @@
+"""Fixes and ready-made events to a timeline of stays, trips and gaps."""

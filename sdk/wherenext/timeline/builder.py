@@ -1,0 +1,265 @@
+"""Keeps one person's timeline up to date as fixes and given events arrive, in order or late."""
+
+import math
+from collections import Counter
+from datetime import tzinfo
+from typing import NamedTuple
+
+import numpy as np
+
+from wherenext.errors import InputError
+from wherenext.observations import Fixes, GivenEvent, History
+from wherenext.timeline import backfill
+from wherenext.timeline.clock import Clock
+from wherenext.timeline.coverage import SPAN, Coverage
+from wherenext.timeline.events import CHECK_IN, EVENT, GIVEN, ONGOING, TRACKED
+from wherenext.timeline.ledger import Ledger, gaps_between
+from wherenext.timeline.roles import infer_types
+from wherenext.timeline.rows import Record, Table, join
+from wherenext.timeline.settings import Settings
+from wherenext.timeline.stays import GAP, STAY
+from wherenext.timeline.tracker import Found, Tracker
+
+_SLICE = 1 << 18  # Fixes are gathered this many at a time, so that a large file is never copied whole.
+
+
+class _Settled(NamedTuple):
+    """The ledger as it was before the tracker's provisional events were shown in it."""
+
+    events: int
+    legs: int
+    next_id: int
+    last: Table
+
+
+class Timeline:
+    """A person's events. Read them through `events`, which brings the event in progress up to date first.
+
+    Attributes:
+        version: Rises with every change.
+        revision: Rises when the past changes, as opposed to the latest events.
+        skipped: How many observations were left out, by reason.
+    """
+
+    def __init__(self, settings: Settings | None = None, zone: tzinfo | None = None) -> None:
+        self.settings = settings or Settings()
+        self._settings = self.settings.record()
+        self.ledger, self.coverage, self.clock = Ledger(self._settings), Coverage(), Clock(zone)
+        self.skipped: Counter[str] = Counter()
+        self.version = self.revision = 0
+        self.tracker: Tracker | None = None
+        self._continues = False  # Whether the tracker's first segment may be more of the last settled event.
+        self._settled: _Settled | None = None
+        self._changed_since = math.inf
+
+    @property
+    def events(self) -> Table:
+        ledger = self.ledger
+        if self.tracker and not self._settled:
+            self._show_under_way(self.tracker)
+        if ledger.events.count and self._changed_since < math.inf:
+            since = -math.inf if ledger.retyped else self._changed_since
+            infer_types(ledger.events.view, ledger.places.rows.view, since)
+            self._changed_since, ledger.retyped = math.inf, False
+        return ledger.events.view
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the last event is still in progress."""
+        return bool(len(events := self.events) and (self.tracker or events[-1]["source"] != GIVEN))
+
+    def add_history(self, history: History) -> None:
+        """Add what a file held. What the timeline has observed already is left out."""
+        self.skipped.update(history.skipped)
+        covered = self.coverage.end
+        late = [event for event in history.events if _is_before(event, covered)]
+        self._backfill_events(late)
+        for event in history.events:
+            if not _is_before(event, covered):
+                self._append(event)
+        self.add_fixes(history.fixes)
+
+    def add_event(self, event: GivenEvent) -> None:
+        """Add one given event. It may overlap the given event before it, or cut short a tracked one."""
+        last = self.events[-1] if self.tracker and len(self.events) else self.ledger.last
+        if last is None or event.start >= self.coverage.end:
+            in_order = event.start >= self.coverage.end or event.end is None
+        elif last["source"] == TRACKED:
+            in_order = event.start > last["start"] and (event.end is None or event.end > self.coverage.end)
+        else:
+            in_order = event.start >= last["start"]
+        if in_order:
+            self._append(event)
+        else:
+            self._backfill_events([event])
+
+    def end_event(self, time: float, offset_s: int) -> None:
+        """End the event that was given without an end."""
+        if not len(self.events) or self.events[-1]["source"] != ONGOING:
+            raise InputError("there is no event to end: the last one was not added without an end")
+        if time < self.events[-1]["start"]:
+            raise InputError("the end is before the start of the event in progress")
+        self._settle()
+        last = self.ledger.events.view[-1]
+        self._end_at(last, time, self.clock.offset_s(time, offset_s, math.nan, math.nan), GIVEN)
+
+    def add_fixes(self, fixes: Fixes) -> None:
+        """Add usable fixes in any order."""
+        in_order = bool((fixes.time[1:] >= fixes.time[:-1]).all())
+        order = None if in_order else np.argsort(fixes.time, kind="stable")
+        for start in range(0, len(fixes), _SLICE):
+            rows = slice(start, start + _SLICE)
+            part = fixes[rows if order is None else order[rows]]
+            late = int(np.searchsorted(part.time, self.coverage.end, "right"))
+            if late:
+                self._backfill_fixes(part[:late])
+            if late < len(part):
+                self._track(part[late:])
+
+    def _track(self, fixes: Fixes) -> None:
+        self._hide_under_way()
+        self.tracker = self.tracker or self._new_tracker()
+        finished = self.tracker.feed(fixes)
+        if len(finished.segments):
+            self._store(finished, closed=True)
+        self._cover(fixes)
+        self.version += 1
+
+    def _cover(self, fixes: Fixes) -> None:
+        if len(times := self._precise(fixes).time):
+            self.coverage.add_times(times, self.settings.silence_s)
+
+    def _precise(self, fixes: Fixes) -> Fixes:
+        vague = False if fixes.accuracy_m is None else fixes.accuracy_m > self.settings.max_accuracy_m
+        return fixes[np.logical_not(vague)] if np.any(vague) else fixes
+
+    def _new_tracker(self) -> Tracker:
+        tracker, last = Tracker(self._settings, self.skipped), self.ledger.last
+        self._continues = last is not None and last["source"] == ONGOING
+        if last is not None and last["end"] >= self.coverage.end and not math.isnan(last["lat"]):
+            if last["kind"] == STAY:
+                tracker.feed(backfill.anchors(last, [last["end"] - self.settings.min_stay_s, last["end"]]))
+                self._continues = True
+            elif last["source"] != ONGOING:
+                tracker.feed(backfill.anchors(last, [last["end"]]))
+        return tracker
+
+    def _store(self, found: Found, *, closed: bool) -> None:
+        """Enter the tracker's segments. Unless they are `closed`, the first one may come again."""
+        ledger, last = self.ledger, self.ledger.last
+        rows, segments = ledger.tracked_rows(found, self.clock), found.segments
+        self._changed_since = min(self._changed_since, rows[0]["start"] if last is None else last["start"])
+        if last is not None and self._continues and rows[0]["kind"] == last["kind"]:
+            last["end"], last["end_offset_s"] = rows[0]["end"], rows[0]["end_offset_s"]
+            if last["source"] == TRACKED:
+                last["lat"], last["lon"] = rows[0]["lat"], rows[0]["lon"]
+            if last["source"] == ONGOING and (closed or len(rows) > 1):
+                last["source"] = GIVEN
+            rows, segments = rows[1:], segments[1:]
+        elif last is not None and last["source"] == ONGOING:
+            self._end_at(last, rows[0]["start"], rows[0]["start_offset_s"], GIVEN)
+        self._continues &= not closed
+        ledger.place_stays(rows, segments)
+        ledger.enter(rows)
+
+    def _show_under_way(self, tracker: Tracker) -> None:
+        ledger, found = self.ledger, tracker.under_way()
+        if tracker.staying and not (self._continues and ledger.events.view[-1]["kind"] == STAY):
+            # A confirmed stay is entered for good, so that its place is made once.
+            self._store(Found(found.segments[:1], found.routes[:1], found.legs[:0]), closed=False)
+            self._continues = True
+        self._settled = _Settled(len(ledger.events), len(ledger.legs), ledger.next_id, ledger.events.view[-1:].copy())
+        if len(found.segments):
+            self._store(found, closed=False)
+        if (last := ledger.last) is None or not len(tracker.points):
+            return
+        latest = tracker.points[-1]
+        if last["end"] >= latest["time"] or last["source"] == ONGOING:
+            last["end"] = max(last["end"], self.coverage.end)
+        else:
+            ahead = np.zeros(1, EVENT)
+            ahead["start"] = self.coverage.end
+            ahead["start_offset_s"] = self.clock.offset_s(*latest[["time", "offset_s", "lat", "lon"]].item())
+            ledger.enter(gaps_between(ledger.events.view[-1:], ahead))
+
+    def _hide_under_way(self) -> None:
+        if self._settled:
+            ledger = self.ledger
+            ledger.events.count, ledger.legs.count, ledger.next_id, last = self._settled
+            ledger.events.view[-1:] = last
+            self._settled = None
+
+    def _settle(self) -> None:
+        """Keep the events under way as they stand, and stop tracking."""
+        if self.tracker:
+            if len(self.events) and self.events[-1]["kind"] == GAP:
+                self.ledger.events.count -= 1
+            self.tracker = self._settled = None
+
+    def _append(self, event: GivenEvent) -> None:
+        self._settle()
+        ledger = self.ledger
+        row, last = ledger.given_row(event, self.clock), ledger.last
+        ledger.enter_one(row)
+        new = ledger.events.view[-1]
+        if last is not None:
+            last = ledger.events.view[-2]
+            if last["source"] == ONGOING and last["kind"] == new["kind"] == STAY and last["end"] == last["start"]:
+                last["source"] = CHECK_IN
+            elif last["source"] == ONGOING:
+                self._end_at(last, event.start, new["start_offset_s"], GIVEN)
+            elif last["source"] == TRACKED and last["end"] > event.start:
+                self._end_at(last, event.start, new["start_offset_s"], TRACKED)
+            elif last["source"] == TRACKED:
+                ledger.events.count -= 1
+                ledger.enter(np.array([row], EVENT))
+        self.coverage.add(event.start, event.start if event.end is None else event.end)
+        self._changed_since = min(self._changed_since, event.start)
+        self.version += 1
+
+    def _end_at(self, event: Record, time: float, offset_s: int, source: int) -> None:
+        event["end"], event["end_offset_s"], event["source"] = time, offset_s, source
+        if source == GIVEN:
+            self.coverage.add(event["start"], time)
+        self._changed_since = min(self._changed_since, event["start"])
+        self.version += 1
+
+    def _backfill_events(self, events: list[GivenEvent]) -> None:
+        if not events:
+            return
+        rows = backfill.fit_events(self.ledger, events, *self.coverage.holes(), Clock(self.clock.zone))
+        if len(rows) < len(events):
+            self.skipped["event at a time that the timeline already covers"] += len(events) - len(rows)
+        if len(rows):
+            spans = np.array(rows[["start", "end"]].tolist(), SPAN)
+            self._make_way(spans["end"].max())
+            self._splice(rows, spans)
+            self.coverage.add_all(spans)
+
+    def _backfill_fixes(self, fixes: Fixes) -> None:
+        holes = list(backfill.fixes_by_hole(self._precise(fixes), *self.coverage.holes()))
+        if not holes:
+            return
+        self._make_way(holes[-1][1])
+        clock = Clock(self.clock.zone)
+        rows = [backfill.track_hole(self.ledger, *hole, self._settings, clock, self.skipped) for hole in holes]
+        self._splice(join(rows), np.array([hole[:2] for hole in holes], SPAN))
+        self.coverage.add_times(np.concatenate([hole[2].time for hole in holes]), self.settings.silence_s)
+
+    def _make_way(self, until: float) -> None:
+        """Leave only settled events in the ledger, settling those under way if late data reaches them."""
+        if self.tracker and len(self.events):
+            self._hide_under_way()
+            if (last := self.ledger.last) is not None and until < last["start"]:
+                return
+        self._settle()
+
+    def _splice(self, rows: Table, cuts: Table) -> None:
+        backfill.splice(self.ledger, rows, cuts, self.settings.min_stay_s)
+        self._changed_since = -math.inf
+        self.version += 1
+        self.revision += 1
+
+
+def _is_before(event: GivenEvent, covered: float) -> bool:
+    return event.start < covered or (event.start == covered and not (event.end or 0) > covered)

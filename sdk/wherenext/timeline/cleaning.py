@@ -1,0 +1,90 @@
+"""Fixes to the points that stays and trips are found in: valid, in order, thinned and free of spikes."""
+
+from collections import Counter
+
+import numpy as np
+
+from wherenext.jit import helper, kernel
+from wherenext.observations import EARLIEST_TIME, Fixes, latest_time
+from wherenext.timeline.grid import distance_m
+from wherenext.timeline.rows import Record, Table, layout
+
+# The kernel sets the last three: the distance from the point before, whether the wait for this point was unusually
+# long for this phone, and whether vague fixes put the person somewhere else meanwhile.
+POINT = layout(
+    time="f8", lat="f8", lon="f8", accuracy_m="f8", offset_s="i4", paused="?", went_elsewhere="?", step_m="f8"
+)
+CLEANER = layout(interval_s="f8", contradictions="i8", vague="i8", spikes="i8")
+
+MIN_INTERVAL_S = 4.0  # Closer fixes add more noise than route.
+_SPARSEST_INTERVAL_S = 20 * 60.0
+_SHORTEST_PAUSE_S = 5 * 60.0
+
+
+def usable(fixes: Fixes, skipped: Counter[str]) -> Fixes:
+    """The fixes whose time and position are possible. The others are counted in `skipped`."""
+    lat, lon = fixes.lat, fixes.lon
+    keep = np.ones(len(fixes), bool)
+    for reason, good in (
+        ("implausible time", (fixes.time >= EARLIEST_TIME) & (fixes.time <= latest_time())),
+        ("impossible position", (lat >= -90) & (lat <= 90) & (lon >= -180) & (lon <= 180)),
+        ("position at (0, 0)", (lat != 0) | (lon != 0)),
+    ):
+        if not good.all():
+            skipped[reason] += int(np.count_nonzero(keep & ~good))
+            keep &= good
+    return fixes if keep.all() else fixes[keep]
+
+
+def new_cleaner() -> Table:
+    state = np.zeros(1, CLEANER)
+    state["interval_s"] = _SPARSEST_INTERVAL_S
+    return state
+
+
+@helper
+def may_be_spike(point: Record, settings: Record) -> bool:
+    """Whether the next fix could still show this point to be a spike."""
+    return bool(point["step_m"] > 2 * settings["radius_m"])
+
+
+@helper
+def _between(a: Record, b: Record) -> float:
+    return distance_m(a["lat"], a["lon"], b["lat"], b["lon"])
+
+
+@kernel
+def clean(points: Table, count: int, stop: int, state: Record, settings: Record) -> int:
+    """Clean the time-ordered fixes in `points[count:stop]` onto the end of `points[:count]`; return the new count.
+
+    A spike is one fix far out with the next one back beside the one before. It is taken off the end again.
+    """
+    for index in range(count, stop):
+        fix = points[index]
+        if fix["accuracy_m"] > settings["max_accuracy_m"]:
+            state["vague"] += 1
+            if count and _between(points[count - 1], fix) > 2 * fix["accuracy_m"] + settings["nearby_m"]:
+                state["contradictions"] += 1
+            continue
+        step_m = wait_s = 0.0
+        if count:
+            last = points[count - 1]
+            if fix["time"] - last["time"] < MIN_INTERVAL_S:
+                continue
+            step_m = _between(last, fix)
+            if count > 1 and may_be_spike(last, settings):
+                direct_m = _between(points[count - 2], fix)
+                if 4 * direct_m < min(step_m, last["step_m"]):
+                    state["spikes"] += 1
+                    state["contradictions"] += 2 * last["went_elsewhere"]
+                    count, step_m = count - 1, direct_m
+            wait_s = fix["time"] - points[count - 1]["time"]
+            usual_s = state["interval_s"]
+            state["interval_s"] = 0.7 * usual_s + 0.3 * min(wait_s, _SPARSEST_INTERVAL_S)
+            fix["paused"] = wait_s > min(max(_SHORTEST_PAUSE_S, 2.5 * usual_s), settings["silence_s"])
+        fix["step_m"] = step_m
+        fix["went_elsewhere"] = state["contradictions"] > 1 and wait_s > settings["silence_s"]
+        state["contradictions"] = 0
+        points[count] = fix
+        count += 1
+    return count

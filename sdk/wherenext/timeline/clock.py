@@ -1,0 +1,84 @@
+"""Local time: the zone that the caller set, else the input's own offset, else the position's zone, else the device's."""
+
+import functools
+import math
+from collections.abc import Callable
+from datetime import datetime, timedelta, timezone, tzinfo
+from importlib.util import find_spec
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from wherenext.errors import InputError
+from wherenext.timeline.rows import Table
+
+
+def parse_zone(tz: str | tzinfo | None) -> tzinfo | None:
+    """A zone from its IANA name."""
+    if tz is None or isinstance(tz, tzinfo):
+        return tz
+    try:
+        return ZoneInfo(tz)
+    except (ZoneInfoNotFoundError, ValueError, OSError, TypeError):
+        raise InputError(f"unknown time zone {tz!r}; give a name such as Europe/Paris") from None
+
+
+@functools.cache
+def fixed_zone(offset_s: int) -> tzinfo:
+    """Times go out with a fixed offset: Python subtracts two times of one ZoneInfo wrongly across a clock change."""
+    return timezone(timedelta(seconds=offset_s))
+
+
+@functools.cache
+def _zone_finder() -> Callable[[float, float], str] | None:
+    if find_spec("tzfpy") is None:
+        return None
+    from tzfpy import get_tz
+
+    return get_tz
+
+
+def zone_at(lat: float, lon: float) -> tzinfo | None:
+    """The zone at a position. It is `None`, the device's own, without a position or without tzfpy."""
+    finder = None if math.isnan(lat) else _zone_finder()
+    name = finder and finder(lon, lat)
+    return ZoneInfo(name) if name else None
+
+
+def offset_in(zone: tzinfo | None, time: float) -> int:
+    """A zone's offset from UTC at a time."""
+    local = datetime.fromtimestamp(time, zone) if zone else datetime.fromtimestamp(time, fixed_zone(0)).astimezone()
+    return int((local.utcoffset() or timedelta()).total_seconds())
+
+
+def local_time(time: float, zone: tzinfo | None) -> datetime:
+    """A time as it goes out: to the second, and with the fixed offset that the zone has then."""
+    return datetime.fromtimestamp(math.ceil(time), fixed_zone(offset_in(zone, time)))
+
+
+def stored_times(events: Table, edge: str) -> list[datetime]:
+    """The "start" or the "end" of each event, with the offset stored for it."""
+    return list(map(datetime.fromtimestamp, events[edge].tolist(), map(fixed_zone, events[f"{edge}_offset_s"].tolist())))
+
+
+class Clock:
+    """Finds the UTC offset of each event, and remembers enough to tell the local time of a forecast."""
+
+    def __init__(self, zone: tzinfo | None) -> None:
+        self.zone = zone
+        self._position = (math.nan, math.nan)
+
+    def offset_s(self, time: float, own_offset_s: int, lat: float, lon: float, *, arrives: bool = False) -> int:
+        """The offset at a time, where the person last was if there is no position or they are yet to arrive at it."""
+        if not math.isnan(lat) and (not arrives or math.isnan(self._position[0])):
+            self._position = (lat, lon)
+        if self.zone is None and own_offset_s:
+            return own_offset_s
+        return offset_in(self.zone or zone_at(*self._position), time)
+
+    def offsets_s(self, times: Table, own_offsets_s: Table, lats: Table, lons: Table) -> list[int]:
+        """The offset at each of these times and positions."""
+        return list(map(self.offset_s, times.tolist(), own_offsets_s.tolist(), lats.tolist(), lons.tolist()))
+
+    def zone_after(self, time: float, offset_s: int) -> tzinfo:
+        """The zone for the days after an event: one with rules for clock changes, if one agrees with its offset."""
+        zone = self.zone or zone_at(*self._position)
+        return zone if zone and (self.zone or offset_in(zone, time) == offset_s) else fixed_zone(offset_s)

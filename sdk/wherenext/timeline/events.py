@@ -1,0 +1,46 @@
+"""How a timeline stores its events, and the words that they refer to."""
+
+import bisect
+
+from wherenext.observations import MODES, STAY_TYPES
+from wherenext.timeline.rows import Table, layout
+
+# Where an event comes from, and so what its end means.
+TRACKED = 0  # Found in fixes.
+GIVEN = 1  # Given with an end, or ended since.
+ONGOING = 2  # Given without an end, and nothing has ended it yet.
+CHECK_IN = 3  # Given without an end and followed by another visit. Its length is unknown, and stored as zero.
+
+# `given_type`, `type`, `category`, `purpose`, `mood` and `company` are words. A stay's `type` is inferred unless
+# it was given. A trip's position is where it ends. An unknown position or distance is NaN.
+EVENT = layout(
+    id="i8", start="f8", end="f8", lat="f8", lon="f8", distance_m="f8", start_offset_s="i4", end_offset_s="i4",
+    place="i4", given_type="i4", type="i4", category="i4", purpose="i4", mood="i4", company="i4", first_leg="i4",
+    leg_count="i4", kind="i1", source="i1",
+)  # fmt: skip
+
+NO_WORD = 0
+_FIRST_WORDS = ("", *STAY_TYPES, *MODES)
+HOME, WORK, OTHER, FIRST_MODE = (_FIRST_WORDS.index(word) for word in ("home", "work", "other", MODES[0]))
+
+
+def first_from(events: Table, time: float) -> int:
+    """The index of the first event that starts at or after a time."""
+    # NumPy's search would first copy the column, which costs more the longer the history is.
+    return bisect.bisect_left(events["start"], time)
+
+
+class Words:
+    """Texts by number, so that events fit in an array. The standard types have the same numbers everywhere."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = list(_FIRST_WORDS)
+        self._numbers = {text: number for number, text in enumerate(self.texts)}
+
+    def number(self, text: str | None) -> int:
+        if not text:
+            return NO_WORD
+        if text not in self._numbers:
+            self._numbers[text] = len(self.texts)
+            self.texts.append(text)
+        return self._numbers[text]

@@ -1,0 +1,114 @@
+"""The stored events with their legs, places and words, and how segments and given events become rows of it."""
+
+import math
+
+import numpy as np
+
+from wherenext.observations import GivenEvent
+from wherenext.timeline.clock import Clock
+from wherenext.timeline.events import EVENT, FIRST_MODE, GIVEN, NO_WORD, ONGOING, OTHER, TRACKED, Words
+from wherenext.timeline.legs import LEG
+from wherenext.timeline.places import NO_PLACE, Places
+from wherenext.timeline.rows import Record, Rows, Table
+from wherenext.timeline.stays import GAP, STAY, TRIP
+from wherenext.timeline.tracker import Found
+
+
+class Ledger:
+    """Events in order of their starts. Rows are made without an id, and get one when they are entered."""
+
+    def __init__(self, settings: Record) -> None:
+        self.events, self.legs = Rows(EVENT), Rows(LEG)
+        self.places, self.words = Places(settings), Words()
+        self.next_id = 1
+        self.retyped = False  # A place was given a type, which holds for its earlier stays too.
+
+    @property
+    def last(self) -> Record | None:
+        return self.events.buffer[self.events.count - 1] if self.events.count else None
+
+    def legs_of(self, trip: Record) -> Table:
+        return self.legs.buffer[trip["first_leg"] : trip["first_leg"] + trip["leg_count"]]
+
+    def tracked_rows(self, found: Found, clock: Clock) -> Table:
+        """Rows for these segments, whose legs are stored. The stays have no place yet."""
+        segments, routes, legs = found
+        rows = np.zeros(len(segments), EVENT)
+        for field in ("start", "end", "lat", "lon", "kind"):
+            rows[field] = segments[field]
+        trips = segments["kind"] == TRIP
+        first_legs = np.cumsum(routes["leg_count"]) - routes["leg_count"]
+        rows["place"], rows["source"] = NO_PLACE, TRACKED
+        rows["type"] = np.where(trips, FIRST_MODE + routes["mode"], OTHER)
+        rows["distance_m"] = np.where(trips, routes["distance_m"], math.nan)
+        rows["first_leg"], rows["leg_count"] = len(self.legs) + first_legs, routes["leg_count"]
+        self.legs.extend(legs)
+        lats, lons = segments["anchor_lat"].copy(), segments["anchor_lon"].copy()
+        lats[trips], lons[trips] = legs["start_lat"][first_legs[trips]], legs["start_lon"][first_legs[trips]]
+        rows["start_offset_s"] = clock.offsets_s(rows["start"], segments["start_offset_s"], lats, lons)
+        rows["end_offset_s"] = clock.offsets_s(rows["end"], segments["end_offset_s"], rows["lat"], rows["lon"])
+        return rows
+
+    def place_stays(self, rows: Table, segments: Table) -> None:
+        """Give a place to each stay among these rows that has none."""
+        if len(stays := np.flatnonzero((rows["kind"] == STAY) & (rows["place"] == NO_PLACE))):
+            anchors = (segments[field][stays] for field in ("anchor_lat", "anchor_lon", "glimpsed"))
+            rows["place"][stays] = self.places.assign(*anchors)
+
+    def given_row(self, event: GivenEvent, clock: Clock) -> tuple[float, ...]:
+        """The row for a given event. What it says of its place is remembered for the place."""
+        number = self.words.number
+        lat, lon = (math.nan, math.nan) if event.lat is None or event.lon is None else (event.lat, event.lon)
+        kind, type_, category = TRIP if event.mode else STAY, number(event.mode or event.type), number(event.category)
+        index, known = NO_PLACE, len(self.places.ids)
+        if kind == STAY and event.place is not None:
+            index = self.places.named(event.place, lat, lon)
+        elif kind == STAY and not math.isnan(lat):
+            index = self.places.assign(np.array([lat]), np.array([lon]), np.zeros(1))[0]
+        if index != NO_PLACE:
+            place = self.places.rows.buffer[index]
+            self.retyped |= index < known and type_ != NO_WORD == place["type"]
+            place["type"], place["category"] = place["type"] or type_, category or place["category"]
+            if math.isnan(lat):
+                lat, lon = place["lat"], place["lon"]
+        end = event.start if event.end is None else event.end
+        start_offset_s = clock.offset_s(event.start, event.start_offset_s, lat, lon, arrives=kind == TRIP)
+        end_offset_s = clock.offset_s(end, event.end_offset_s or event.start_offset_s, lat, lon)
+        return (
+            0, event.start, end, lat, lon, math.nan if event.distance_m is None else event.distance_m,
+            start_offset_s, end_offset_s, index, type_, type_ or OTHER, category,
+            number(event.purpose), number(event.mood), number(event.company), 0, 0,
+            kind, ONGOING if event.end is None else GIVEN,
+        )  # fmt: skip
+
+    def enter_one(self, row: tuple[float, ...]) -> None:
+        """Append a row that needs no gap before it."""
+        self.events.append((self.next_id, *row[1:]))
+        self.next_id += 1
+
+    def enter(self, rows: Table) -> None:
+        """Append rows, with a gap wherever a tracked event does not meet its neighbour."""
+        known = min(1, self.events.count)
+        self.events.extend(rows)
+        first = self.events.count - len(rows) - known
+        rows = self.events.buffer[first : self.events.count]
+        tracked = rows["source"] == TRACKED
+        apart = np.flatnonzero((rows["start"][1:] > rows["end"][:-1]) & (tracked[1:] | tracked[:-1]))
+        if len(apart):
+            rows = np.insert(rows, apart + 1, gaps_between(rows[apart], rows[apart + 1]))
+            self.events.count = first
+            self.events.extend(rows)
+        ids = self.events.buffer["id"][first : self.events.count]
+        new = np.flatnonzero(ids == 0)
+        ids[new] = self.next_id + np.arange(len(new))
+        self.next_id += len(new)
+
+
+def gaps_between(before: Table, after: Table) -> Table:
+    """The gap from the end of each event in `before` to the start of its counterpart in `after`."""
+    gaps = np.zeros(len(before), EVENT)
+    gaps["kind"], gaps["place"] = GAP, NO_PLACE
+    gaps["lat"] = gaps["lon"] = gaps["distance_m"] = math.nan
+    gaps["start"], gaps["start_offset_s"] = before["end"], before["end_offset_s"]
+    gaps["end"], gaps["end_offset_s"] = after["start"], after["start_offset_s"]
+    return gaps

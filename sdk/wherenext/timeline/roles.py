@@ -1,0 +1,115 @@
+"""Home and work, from the hours spent at each place.
+
+Both are chosen afresh for the start of every week, from the stays around it, with nearer weeks counting for more.
+A stay is at home if its place is home at either end of its week. So old stays keep the home that they had, a move
+shows after about two weeks, and a holiday does not.
+"""
+
+import math
+
+import numpy as np
+
+from wherenext.jit import helper, kernel
+from wherenext.timeline.events import HOME, NO_WORD, OTHER, WORK, first_from
+from wherenext.timeline.places import NO_PLACE
+from wherenext.timeline.rows import Record, Table, layout
+from wherenext.timeline.settings import DAY_S, HOUR_S, WEEK_S, weekday_of
+from wherenext.timeline.stays import STAY
+
+REACH_WEEKS = 9
+_FADE_S = 3.0 * WEEK_S
+_LABEL_WEIGHT = 10.0  # An hour labelled as home or work outweighs the unlabelled ones.
+_MIN_NIGHT_H = 1.5
+_MIN_WORK_SHARE = 0.05
+_CLAIM = layout(time="f8", hours="f8", night="f8", home="f8", work="f8", place="i8")
+_SCORE = layout(night="f8", home="f8", work="f8")
+
+
+def infer_types(events: Table, places: Table, changed_since: float) -> None:
+    """Set the `type` of every stay that a change at or after `changed_since` can affect."""
+    first_week = int(max(changed_since - (REACH_WEEKS + 1) * WEEK_S, events[0]["start"]) // WEEK_S)
+    events = events[first_from(events, (first_week - REACH_WEEKS) * WEEK_S) :]
+    _infer(events, places, first_week, np.empty(len(events), _CLAIM), np.zeros(len(places), _SCORE))
+
+
+@helper
+def _hours_between(start: float, end: float, from_h: float, to_h: float) -> float:
+    """The hours of a span of local time that fall between two hours of any day."""
+    total = 0.0
+    for time, sign in ((end, 1.0), (start, -1.0)):
+        total += sign * (time // DAY_S * (to_h - from_h) + min(max(time % DAY_S / HOUR_S, from_h), to_h))
+    return total
+
+
+@helper
+def _claim(stay: Record, label: int, claim: Record) -> None:
+    """How strongly one stay speaks for its place being home, and being work."""
+    start = stay["start"] + stay["start_offset_s"]
+    end = start + stay["end"] - stay["start"]
+    hours, night = (end - start) / HOUR_S, _hours_between(start, end, 0.0, 6.0)
+    claim["time"], claim["place"], claim["hours"] = stay["start"], stay["place"], hours
+    claim["night"] = claim["home"] = claim["work"] = 0.0
+    if label == HOME:
+        claim["night"] = claim["home"] = _LABEL_WEIGHT * hours
+    elif label == WORK:
+        claim["work"] = _LABEL_WEIGHT * hours
+    elif label == NO_WORD:
+        # Nights only tip the balance: someone on night shifts still spends more hours at home.
+        claim["night"], claim["home"] = night, hours + night
+        if 1.5 <= hours <= 15:
+            weekday = weekday_of(start) < 5
+            claim["work"] = 0.4 * hours + 0.6 * weekday * _hours_between(start, end, 8.0, 18.0)
+
+
+@helper
+def _choose(claims: Table, time: float, scores: Table) -> tuple[int, int]:
+    """Home and work at a time, from the claims within reach of it."""
+    hours, home, work, home_score, work_score = 0.0, NO_PLACE, NO_PLACE, 0.0, 0.0
+    nearest_s = math.inf
+    for claim in claims:
+        nearest_s = min(nearest_s, abs(claim["time"] - time))
+    for claim in claims:
+        weight, score = math.exp((nearest_s - abs(claim["time"] - time)) / _FADE_S), scores[claim["place"]]
+        hours += weight * claim["hours"]
+        score["night"] += weight * claim["night"]
+        score["home"] += weight * claim["home"]
+        score["work"] += weight * claim["work"]
+        if score["home"] > home_score and score["night"] >= _MIN_NIGHT_H:
+            home, home_score = claim["place"], score["home"]
+    for claim in claims:
+        score = scores[claim["place"]]
+        if claim["place"] != home and score["work"] > max(work_score, _MIN_WORK_SHARE * hours, 3.0):
+            work, work_score = claim["place"], score["work"]
+        score["night"] = score["home"] = score["work"] = 0.0
+    return home, work
+
+
+@helper
+def _label(stay: Record, places: Table) -> int:
+    if stay["given_type"] != NO_WORD or stay["place"] == NO_PLACE:
+        return int(stay["given_type"])
+    return int(places[stay["place"]]["type"])
+
+
+@kernel
+def _infer(events: Table, places: Table, first_week: int, claims: Table, scores: Table) -> None:
+    count = 0
+    for stay in events:
+        if stay["kind"] == STAY and stay["place"] != NO_PLACE and stay["end"] > stay["start"]:
+            _claim(stay, _label(stay, places), claims[count])
+            count += 1
+    week, low, high = first_week - 2, 0, 0
+    before = after = (NO_PLACE, NO_PLACE)
+    for stay in events:
+        if stay["kind"] != STAY or stay["start"] < first_week * WEEK_S:
+            continue
+        own_week = int(stay["start"] // WEEK_S)
+        for edge in range(max(week + 2, own_week), own_week + 2):
+            while high < count and claims[high]["time"] < (edge + REACH_WEEKS) * WEEK_S:
+                high += 1
+            while low < high and claims[low]["time"] < (edge - REACH_WEEKS) * WEEK_S:
+                low += 1
+            before, after = after, _choose(claims[low:high], edge * WEEK_S, scores)
+        week, place = own_week, stay["place"]
+        role = HOME if place in (before[0], after[0]) else WORK if place in (before[1], after[1]) else OTHER
+        stay["type"] = _label(stay, places) or (OTHER if place == NO_PLACE else role)
