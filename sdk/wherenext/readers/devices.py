@@ -15,6 +15,7 @@ from wherenext.timeline.grid import EARTH_RADIUS_M
 
 MOVE_M = 200.0
 ASSUMED_ACCURACY_M = 30.0
+HANDOVER_H = 1
 NEAR_H = 12
 LONGEST_SILENCE_H = 72
 WEEK_H = 168
@@ -33,14 +34,7 @@ class _Hours(NamedTuple):
 
 def from_carried_device(fixes: Fixes, devices: Ints, tablets: set[int]) -> NDArray[np.bool_]:
     """Which fixes to keep. Device 0 stands for a format without devices, and is always kept."""
-    summary = _summarise(fixes, devices)
-    hours = np.unique(summary.hour)
-    chosen, best = np.zeros(len(hours), dtype=np.uint8), np.zeros(len(hours), dtype=np.int64)
-    for device in np.setdiff1d(summary.device, [0]):
-        own = _Hours(*(column[summary.device == device] for column in summary))
-        claim = _claim(own, hours, is_phone=device not in tablets)
-        chosen[claim > best] = device
-        best = np.maximum(best, claim)
+    hours, chosen = _choose(_summarise(fixes, devices), tablets)
     keep = np.ones(len(fixes), dtype=bool)
     for rows in chunks(len(devices)):
         usable = _is_usable(fixes[rows]) & (devices[rows] > 0)
@@ -49,28 +43,47 @@ def from_carried_device(fixes: Fixes, devices: Ints, tablets: set[int]) -> NDArr
     return keep
 
 
-def _claim(own: _Hours, hours: Ints, *, is_phone: bool) -> Ints:
-    """How strong a device's claim to each hour is; 0 is none."""
+def _choose(summary: _Hours, tablets: set[int]) -> tuple[Ints, Ints]:
+    """The hours with fixes, and the device carried in each, or 0 for none."""
+    hours = np.unique(summary.hour)
+    chosen, best = np.zeros(len(hours), dtype=np.uint8), np.zeros(len(hours), dtype=np.int64)
+    records = {}
+    for device in np.setdiff1d(summary.device, [0]):
+        own = _Hours(*(column[summary.device == device] for column in summary))
+        reports, moves = records[device] = own.hour, _moves(own)
+        claim = _claim(reports, moves, hours, is_phone=device not in tablets)
+        chosen[claim > best] = device
+        best = np.maximum(best, claim)
+    # A device that lay still while another was carried does not take over just because that one's log ends.
+    first_choice = chosen.copy()
+    for device, (reports, moves) in records.items():
+        lost = reports[first_choice[np.searchsorted(hours, reports)] != device]
+        left_behind = (_count(lost, hours, NEAR_H, NEAR_H) > HANDOVER_H) & (_count(moves, hours, NEAR_H, NEAR_H) == 0)
+        chosen[(first_choice == device) & left_behind] = 0
+    return hours, chosen
+
+
+def _moves(own: _Hours) -> Ints:
     steps_m = np.linalg.norm(np.diff(own.position_m, axis=0), axis=1)
-    moves = own.hour[1:][steps_m > MOVE_M + own.error_m[1:] + own.error_m[:-1]]
+    return own.hour[1:].compress(steps_m > MOVE_M + own.error_m[1:] + own.error_m[:-1])
 
-    def count(events: Ints, before_h: int, after_h: int) -> Ints:
-        return np.searchsorted(events, hours + after_h, "right") - np.searchsorted(events, hours - before_h)
 
-    in_service = (count(own.hour, LONGEST_SILENCE_H, 0) > 0) & (count(own.hour, 0, LONGEST_SILENCE_H) > 0)
-    moves_this_week = count(moves, WEEK_H, WEEK_H)
-    strongest_first: tuple[NDArray[Any] | bool, ...] = (
-        moves_this_week > 0,
-        in_service,
-        count(moves, NEAR_H, NEAR_H),
-        is_phone,
-        moves_this_week,
-        count(own.hour, WEEK_H, WEEK_H),
+def _claim(reports: Ints, moves: Ints, hours: Ints, *, is_phone: bool) -> Ints:
+    """How strong a device's claim to each hour is. It has none before it came into service or after it left."""
+    strongest_first = (
+        _count(moves, hours, NEAR_H, NEAR_H),
+        np.full(len(hours), int(is_phone)),
+        _count(moves, hours, WEEK_H, WEEK_H),
+        _count(reports, hours, WEEK_H, WEEK_H),
     )
-    claim = np.zeros(len(hours), dtype=np.int64)
-    for criterion in strongest_first:
-        claim = claim * (2 * WEEK_H + 2) + criterion
-    return np.where(in_service | (count(own.hour, NEAR_H, NEAR_H) > 0), claim, 0)
+    claim = np.ravel_multi_index(strongest_first, [2 * WEEK_H + 2] * len(strongest_first))
+    before, after = _count(reports, hours, LONGEST_SILENCE_H, 0), _count(reports, hours, 0, LONGEST_SILENCE_H)
+    return np.where((before > 0) & (after > 0), claim, 0)
+
+
+def _count(events: Ints, hours: Ints, before_h: int, after_h: int) -> Ints:
+    """How many of the sorted `events` fall in a window around each hour."""
+    return np.searchsorted(events, hours + after_h, "right") - np.searchsorted(events, hours - before_h)
 
 
 def _is_usable(fixes: Fixes) -> NDArray[np.bool_]:

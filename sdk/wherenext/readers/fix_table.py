@@ -5,12 +5,12 @@ from datetime import UTC, tzinfo
 
 import numpy as np
 
-from wherenext.observations import Fixes
+from wherenext.observations import Fixes, Floats
 from wherenext.readers.problems import BAD_POSITION, RecordError
 from wherenext.readers.recording import People, Recording
 from wherenext.readers.sources import TextFile
 from wherenext.readers.table import Batch, Header, batches, by_user, degrees, metres
-from wherenext.readers.times import TimeColumn
+from wherenext.readers.times import TimeColumn, machine_times
 
 _SHORTEST_TIMESTAMP = len("1/1/24 0:00")
 
@@ -27,21 +27,28 @@ def read(header: Header, file: TextFile, people: People) -> None:
 
 def _add(rows: Batch, header: Header, times: TimeColumn, zone: tzinfo, recording: Recording) -> None:
     lat, lon = degrees(rows, "lat"), degrees(rows, "lon")
-    readable = ~(np.isnan(lat) | np.isnan(lon))
-    instants: list[float] = []
-    for row, cell in enumerate(_time_cells(rows)):
-        try:
-            instants += times.read(cell, zone)
-        except RecordError as reason:
-            instants += np.nan, 0
-            recording.skipped[str(reason)] += int(readable[row])
-    time, utc_offset_s = np.array(instants).reshape(-1, 2).T
-    recording.skipped[BAD_POSITION] += int((~readable).sum())
-    readable &= ~np.isnan(time)
+    cells = _time_cells(rows)
+    instants = machine_times(cells, zone)
+    time, utc_offset_s = _read_each(cells, times, zone, recording) if instants is None else instants
+    readable = ~np.isnan(time)
+    located = ~(np.isnan(lat) | np.isnan(lon))
+    recording.skipped[BAD_POSITION] += int(np.count_nonzero(readable & ~located))
+    readable &= located
     accuracy_m = metres(rows, "accuracy", header) if "accuracy" in rows else None
     devices = np.array([recording.device(name.strip()) for name in rows["device"]]) if "device" in rows else None
     fixes = Fixes(time, lat, lon, accuracy_m, utc_offset_s.astype(np.int32))
     recording.fixes.extend(fixes[readable], None if devices is None else devices[readable])
+
+
+def _read_each(cells: Sequence[str], times: TimeColumn, zone: tzinfo, recording: Recording) -> Floats:
+    instants: list[float] = []
+    for cell in cells:
+        try:
+            instants += times.read(cell, zone)
+        except RecordError as reason:
+            instants += np.nan, 0
+            recording.skipped[str(reason)] += 1
+    return np.array(instants).reshape(-1, 2).T
 
 
 def _time_cells(rows: Batch) -> Sequence[str]:

@@ -25,7 +25,7 @@ def read(file: TextFile, people: People) -> None:
 
 def fix_in(report: Json) -> tuple[float, float, float, float]:
     """The time, latitude, longitude and accuracy in a TPV report. Raises `RecordError` if it has no fix."""
-    if report.get("mode") not in _MODES_WITH_FIX or report.get("status") in _STATUSES_NOT_MEASURED:
+    if int(report.get("mode", 0)) not in _MODES_WITH_FIX or report.get("status") in _STATUSES_NOT_MEASURED:
         raise RecordError(NO_FIX)
     if "lat" not in report or "lon" not in report:
         raise RecordError(NO_POSITION)

@@ -19,13 +19,14 @@ def read(file: TextFile, people: People) -> None:
     parser.EndElementHandler = track.end
     parser.CharacterDataHandler = track.text
     parser.EntityDeclHandler = _refuse_entity
-    block = file.stream.read(BLOCK_CHARS).lstrip()
+    text = file.text()
+    block = text.read(BLOCK_CHARS).lstrip()
     try:
         while block:
             check_record_size(track.chars_since_tag)
             track.chars_since_tag += len(block)
             parser.Parse(block)
-            block = file.stream.read(BLOCK_CHARS)
+            block = text.read(BLOCK_CHARS)
     except expat.ExpatError as error:
         raise InputError(f"the XML is invalid: {error}") from None
     if track.depth:  # A logger that is still running, or was killed, has not closed its tags.

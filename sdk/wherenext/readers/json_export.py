@@ -23,7 +23,7 @@ def recognises(head: str) -> bool:
 
 def read(file: TextFile, people: People) -> None:
     try:
-        for key, record in array_items(file.stream):
+        for key, record in array_items(file.text()):
             if key in _ARRAYS:
                 _add(record, file, people)
     except CutShortError:

@@ -15,7 +15,7 @@ _LINES_SAMPLED = 20
 def first_objects_have(head: str, key: str) -> bool:
     """Whether `head` begins a log whose objects have `key`, and not a document that merely holds such objects."""
     lines = head.lstrip().split("\n", _LINES_SAMPLED)[:_LINES_SAMPLED]
-    if lines[0].startswith(("{", "[")) and not lines[0].rstrip().endswith("}"):
+    if lines[0].startswith(("{", "[")) and not lines[0].rstrip(", \t").endswith("}"):
         return False
     return any(key in (_object_in(line) or ()) for line in lines if not line.startswith("["))
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from wherenext.readers.problems import MALFORMED, NO_FIX
 from wherenext.readers.recording import People, Recording
 from wherenext.readers.records import Position
-from wherenext.readers.sources import TextFile
+from wherenext.readers.sources import TextFile, blocks
 
 # Any talker but P, which marks a maker's own sentence.
 SENTENCE = re.compile(r"\$[A-OQ-Z][A-Z](?:RMC|GGA|ZDA),[^$*\n]{0,200}(?:\*[0-9A-Fa-f]{2})?")
@@ -64,7 +64,7 @@ def _readings(file: TextFile, recording: Recording) -> Iterator[_Reading]:
 def _sentences(file: TextFile, recording: Recording) -> Iterator[_Reading]:
     import pynmea2
 
-    for block in file.blocks():
+    for block in blocks(file.text()):
         for text in SENTENCE.findall(block):
             try:
                 yield _reading(pynmea2.parse(text, check=True))

@@ -130,7 +130,10 @@ def _read_source(source: Source, people: People, tz: tzinfo | None, on_read: Cal
 def _tally(people: People) -> tuple[int, Counter[str]]:
     recordings = people.recordings()
     found = people.times_passed_over + sum(map(len, recordings))
-    return found, sum((recording.skipped for recording in recordings), Counter[str]())
+    skipped: Counter[str] = Counter()
+    for recording in recordings:
+        skipped.update(recording.skipped)
+    return found, skipped
 
 
 def _most_telling(refusals: list[NoHistoryError], name: str) -> NoHistoryError:

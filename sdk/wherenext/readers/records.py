@@ -32,7 +32,7 @@ def optional_metres(value: Any) -> float:
 
 def visit(start: Instant, end: Instant, position: Position | None, place: Any = None, label: Any = None) -> GivenEvent:
     """`label` is the export's own, such as `TYPE_HOME`, `INFERRED_WORK` or `Home`."""
-    last_word = str(label).lower().replace("_", " ").rpartition(" ")[2]
+    last_word = str(label).lower().replace("_", " ").strip().rpartition(" ")[2]
     return _event(start, end, position)._replace(
         place=str(place) if place else None, type=last_word if last_word in ("home", "work") else None
     )

@@ -14,7 +14,7 @@ from datetime import tzinfo
 from functools import partial
 from itertools import chain
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import IO, Any, AnyStr
 
 from wherenext.errors import InputError
 from wherenext.readers.limits import MAX_RECORD_CHARS, check_record_size, check_unpacked_size
@@ -23,8 +23,9 @@ STDIN = "-"
 HEAD_BYTES = 64 << 10
 BLOCK_CHARS = 256 << 10
 
+_ENCODING = "utf-8-sig"
 _GZIP_MAGIC = b"\x1f\x8b"
-_ZIP_MAGIC = b"PK"
+_ZIP_MAGIC = b"PK\x03\x04"
 _ZIP_ENCRYPTED_FLAG = 1
 _DAMAGED = (EOFError, NotImplementedError, UnicodeError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
 
@@ -42,22 +43,27 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class TextFile:
-    """An open source. `head` previews `stream`, and `tz` is the caller's zone for times without one."""
+    """An open source. `head` previews `data`, and `tz` is the caller's zone for times without one."""
 
     path: PurePath
     head: str
-    stream: IO[str]
+    data: IO[bytes]
     tz: tzinfo | None
 
-    def blocks(self) -> Iterator[str]:
-        """The text in large pieces that end at the end of a line."""
-        while block := self.stream.read(BLOCK_CHARS):
-            rest_of_line = self.stream.readline(MAX_RECORD_CHARS + 1)
-            check_record_size(len(rest_of_line))
-            yield block + rest_of_line
+    def text(self) -> IO[str]:
+        # Receivers mix binary messages into their logs, so a stray byte costs a record, not the file.
+        return io.TextIOWrapper(self.data, encoding=_ENCODING, errors="replace")
 
     def lines(self) -> Iterator[str]:
-        return chain.from_iterable(map(io.StringIO, self.blocks()))
+        return chain.from_iterable(map(io.StringIO, blocks(self.text())))
+
+
+def blocks(stream: IO[AnyStr]) -> Iterator[AnyStr]:
+    """A stream in large pieces that end at the end of a line."""
+    while block := stream.read(BLOCK_CHARS):
+        rest_of_line = stream.readline(MAX_RECORD_CHARS + 1)
+        check_record_size(len(rest_of_line))
+        yield block + rest_of_line
 
 
 @contextmanager
@@ -66,7 +72,7 @@ def naming(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{name}: {error}") from None
+        raise type(error)(" ".join(f"{name}: {error}".splitlines())) from None
     except (*_DAMAGED, gzip.BadGzipFile) as error:
         raise InputError(f"{name}: the archive is damaged or cut short ({error})") from None
     except OSError as error:
@@ -83,7 +89,8 @@ def find_sources(name: str, archives: ExitStack, *, named: bool = True) -> list[
         if not stat.S_ISDIR(status.st_mode):
             # A pipe has no size, and cannot be looked into without using it up.
             size_bytes = status.st_size if stat.S_ISREG(status.st_mode) else None
-            if size_bytes and _starts_with(path, _ZIP_MAGIC) and (path.suffix == ".zip" or zipfile.is_zipfile(path)):
+            # Office documents are zip files too, so within a folder the name decides.
+            if size_bytes and (named or path.suffix.lower() == ".zip") and _starts_with(path, _ZIP_MAGIC):
                 return _members(path, size_bytes, archives)
             return [Source(name, path.absolute(), size_bytes, named, lambda: path.open("rb"))]
         children = entries(path)
@@ -92,7 +99,7 @@ def find_sources(name: str, archives: ExitStack, *, named: bool = True) -> list[
 
 def entries(folder: Path) -> list[Path]:
     """A folder's files and sub-folders, less hidden ones and links that lead back up."""
-    visible = sorted(path for path in folder.iterdir() if not _is_hidden(path.name))
+    visible = sorted((path for path in folder.iterdir() if not _is_hidden(path.name)), key=str)
     above = {parent.resolve() for parent in (folder, *folder.parents)}
     return [path for path in visible if path.is_file() or (path.is_dir() and path.resolve() not in above)]
 
@@ -115,13 +122,7 @@ def open_text(source: Source, tz: tzinfo | None, on_read: Callable[[int], None])
         if data.peek().startswith(_GZIP_MAGIC):
             unpacked = _Meter(gzip.GzipFile(fileobj=data), lambda size: check_unpacked_size(size, packed.bytes_read))
             data = io.BufferedReader(unpacked, HEAD_BYTES)
-        # Receivers mix binary messages into their logs, so a stray byte costs a record, not the file.
-        head = _decoded(io.BytesIO(data.peek())).read()
-        yield TextFile(source.path, head, _decoded(data), tz)
-
-
-def _decoded(data: IO[bytes]) -> IO[str]:
-    return io.TextIOWrapper(data, encoding="utf-8-sig", errors="replace")
+        yield TextFile(source.path, data.peek().decode(_ENCODING, "replace"), data, tz)
 
 
 def _is_hidden(name: str) -> bool:

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from operator import itemgetter
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from wherenext.readers.sources import TextFile
 from wherenext.readers.times import TimeColumn
 
 MAX_TITLE_LINES = 50
-BATCH_ROWS = 4096
+BATCH_ROWS = 512  # More would set off the garbage collector, which then costs as much as the parsing.
 
 # Each column's spellings, best first, in lower case and without spaces, punctuation or bracketed units.
 SPELLINGS = {
@@ -91,29 +92,34 @@ def candidate_headers(head: str) -> Iterator[Header]:
 def batches(file: TextFile, header: Header, times: TimeColumn, skips: Recording) -> Iterator[Batch]:
     """The known columns, some rows at a time. Rows wait until it is known whether day or month comes first."""
     unused = ("time", "date") if header.has_visits else ("start", "end")
+    getters = {column: itemgetter(index) for column, index in header.columns.items() if column not in unused}
     waiting = []
     for rows in _rows(file, header, skips):
-        cells = list(zip(*rows, strict=True))
-        batch: Batch = {column: cells[index] for column, index in header.columns.items() if column not in unused}
+        batch: Batch = {column: list(map(cell_of, rows)) for column, cell_of in getters.items()}
         waiting.append(batch)
-        if times.settle_date_order(cell for column in _TIME_COLUMNS for cell in batch.get(column, ())):
+        if times.settle_date_order("\n".join("\n".join(batch.get(column, ())) for column in _TIME_COLUMNS)):
             yield from waiting
             waiting.clear()
     times.refuse_ambiguous_dates()
 
 
 def by_user(batch: Batch) -> Iterator[tuple[str | None, Batch]]:
-    if "user" not in batch:
-        yield None, batch
-        return
-    rows_of: dict[str, list[int]] = {}
-    for row, name in enumerate(batch["user"]):
-        rows_of.setdefault(name.strip(), []).append(row)
-    for name, rows in rows_of.items():
-        own = batch if len(rows_of) == 1 else {column: [cells[row] for row in rows] for column, cells in batch.items()}
+    for name, own in _split(batch):
         # A footer such as "Total" fills the first column too, but it has no time and is not a person.
         is_person = any(_DIGIT.search(cell) for column in _TIME_COLUMNS for cell in own.get(column, ()))
         yield name if is_person else None, own
+
+
+def _split(batch: Batch) -> Iterator[tuple[str, Batch]]:
+    names = batch.get("user", [""])
+    if len(set(names)) == 1:
+        yield names[0].strip(), batch
+        return
+    rows_of: dict[str, list[int]] = {}
+    for row, name in enumerate(names):
+        rows_of.setdefault(name.strip(), []).append(row)
+    for name, rows in rows_of.items():
+        yield name, {column: [cells[row] for row in rows] for column, cells in batch.items()}
 
 
 def degrees(batch: Batch, column: str) -> Floats:
@@ -132,9 +138,9 @@ def _numbers(batch: Batch, column: str, *, decimal_comma: bool) -> Floats:
     if cells is None:
         return np.full(len(next(iter(batch.values()))), np.nan)
     try:
-        return np.array(cells, dtype=float)
+        return np.fromiter(map(float, cells), float)
     except ValueError:
-        return np.array([_number(cell, decimal_comma) for cell in cells])
+        return np.array([_number(cell, decimal_comma) if cell else math.nan for cell in cells])
 
 
 def _number(cell: str, decimal_comma: bool) -> float:
@@ -154,18 +160,23 @@ def _plain(title: str) -> str:
 
 
 def _rows(file: TextFile, header: Header, skips: Recording) -> Iterator[list[list[str]]]:
-    """Batches of rows as wide as the header."""
+    """Batches of rows at least as wide as the header, less blank rows and repeats of the header."""
     width = len(header.titles)
     lines = islice(file.lines(), header.line_number + 1, None)
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
+    last_row: list[str] = []
     try:
         while rows := list(islice(reader, BATCH_ROWS)):
-            rows = [row for row in rows if any(row) and row != header.titles]
-            if any(len(row) != width for row in rows):
+            last_row = rows[-1]
+            rows = list(filter(header.titles.__ne__, filter(any, rows)))
+            widths = set(map(len, rows))
+            if max(widths, default=0) > width:
                 # A filled cell beyond the last title means that some cell was split, and nobody knows which.
-                aligned = [(row + [""] * width)[:width] for row in rows if not "".join(row[width:]).strip()]
+                aligned = [row for row in rows if not "".join(row[width:]).strip()]
                 skips.skipped["more cells than the header"] += len(rows) - len(aligned)
                 rows = aligned
+            if min(widths, default=width) < width:
+                rows = [row + [""] * (width - len(row)) for row in rows]
             if rows:
                 yield rows
     except csv.Error:
@@ -174,3 +185,5 @@ def _rows(file: TextFile, header: Header, skips: Recording) -> Iterator[list[lis
             f"by line {line_number} a cell is longer than the limit of {csv.field_size_limit():,} characters;"
             " is a quote left open?"
         ) from None
+    if last_row and last_row[-1].count("\n") > 1 and last_row[-1].endswith("\n"):
+        raise InputError("a quote is left open, so that the rest of the file became one cell")

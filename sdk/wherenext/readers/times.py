@@ -1,20 +1,24 @@
 """Reads times as machines write them and as spreadsheets spell them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from wherenext.errors import InputError
+from wherenext.observations import EARLIEST_TIME, Floats
 from wherenext.readers.problems import BAD_TIME, NO_TIME, RecordError
 
-SERIAL_DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - Spreadsheets count wall-clock days from here.
-
+_SERIAL_DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - Spreadsheets count wall-clock days from here.
+_UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _ISO_TIME = re.compile(r"\d{4}-?\d\d-?\d\d[T ]\d\d")
-_NUMERIC_DATE = re.compile(r"\s*(\d\d?)[-/.] ?(\d\d?)[-/.] ?(?:\d{4}|\d\d)(?!\d)")
+_NUMERIC_DATE = re.compile(r" *(\d\d?)[-/.] ?(\d\d?)[-/.] ?(?:\d{4}|\d\d)(?!\d)")
+_NUMERIC_DATE_LINE = re.compile("\n" + _NUMERIC_DATE.pattern)
 _SPELLED_TIME = re.compile(
     r"""(?P<date>.{6,40}?) (?:[\s,_T]+|\sat\s)
         (?P<hour>\d\d?) : (?P<minute>\d\d) (?: : (?P<second>\d\d(?:[.,]\d+)?) )?
@@ -52,6 +56,26 @@ def iso_instant(text: str | None) -> Instant:
     return _instant(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
 
 
+def machine_times(cells: Sequence[str], zone: tzinfo) -> Floats | None:
+    """Times and offsets as two rows, if the cells are all Unix times or all ISO 8601: the quick, usual case."""
+    with suppress(ValueError):
+        counts = np.fromiter(map(float, cells), float)
+        for per_second in (1, 1e3):
+            if counts.min() / per_second >= EARLIEST_TIME and counts.max() / per_second < 1e10:
+                return None if "e" in "".join(cells).lower() else np.array([counts / per_second, 0 * counts])
+        return None
+    with suppress(OverflowError, TypeError, ValueError):
+        moments = list(map(datetime.fromisoformat, cells))
+        zones = [moment.tzinfo for moment in moments]
+        offsets_s = {own: _instant(_UNIX_EPOCH.astimezone(own or UTC)).utc_offset_s for own in set(zones)}
+        is_naive = None in offsets_s
+        if min(map(len, cells)) > len("2024-01-31") and (zone is UTC or not is_naive):
+            epoch = _UNIX_EPOCH.replace(tzinfo=None) if is_naive else _UNIX_EPOCH
+            times = [(moment - epoch).total_seconds() for moment in moments]
+            return np.array([times, [offsets_s[own] for own in zones]])
+    return None
+
+
 class TimeColumn:
     """Reads the times of one table, whose rows settle for each other what one row leaves open."""
 
@@ -60,10 +84,10 @@ class TimeColumn:
         self._ambiguous: str | None = None
         self._previous = 0.0
 
-    def settle_date_order(self, cells: Iterable[str]) -> bool:
-        """Look for a day above 12, and return whether all the cells seen so far can be read."""
+    def settle_date_order(self, cells: str) -> bool:
+        """Look for a day above 12 in cells given one a line. Returns whether all seen so far can be read."""
         if self._day_first is None:
-            for match in filter(None, map(_NUMERIC_DATE.match, cells)):
+            for match in _NUMERIC_DATE_LINE.finditer("\n" + cells):
                 first, second = int(match[1]), int(match[2])
                 if min(first, second) <= 12 < max(first, second) <= 31:
                     self._day_first = first > 12
@@ -73,7 +97,7 @@ class TimeColumn:
         return self._day_first is not None or self._ambiguous is None
 
     def refuse_ambiguous_dates(self) -> None:
-        if not self.settle_date_order(()):
+        if not self.settle_date_order(""):
             raise InputError(
                 f"the date {self._ambiguous} could be day-first or month-first; write dates as year-month-day"
             )
@@ -127,7 +151,7 @@ def _numeric_time(text: str) -> datetime | float:
     if 1.9e13 < number < 2.1e13:  # As milliseconds this would be the 26th century: it is YYYYMMDDhhmmss.
         return datetime.fromisoformat(f"{text[:8]}T{text[8:]}")
     if 29_000 < number < 73_000:  # As seconds this would be the first day of 1970.
-        return SERIAL_DAY_ZERO + timedelta(seconds=round(number * 86_400))
+        return _SERIAL_DAY_ZERO + timedelta(seconds=round(number * 86_400))
     return unix_seconds(number)
 
 
