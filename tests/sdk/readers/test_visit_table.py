@@ -1,0 +1,62 @@
+import time
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from sdk.readers.samples import START, VISIT_TABLE, write
+from wherenext.observations import GivenEvent
+from wherenext.readers import read
+
+WALL_CLOCK = f"{START:%Y-%m-%d %H:%M}"
+
+
+def test_rows_are_taken_as_they_are(tmp_path):
+    row = f'{START}," Dining > Café, Bar ",meet,Glad,alone\n'
+    events = read(write(tmp_path, "start,category,purpose,mood,company\n" + row * 2)).events
+    words = {"category": "Dining > Café, Bar", "purpose": "meet", "mood": "Glad", "company": "alone"}
+    assert events == [GivenEvent(START.timestamp(), start_offset_s=-10_800, **words)] * 2
+
+
+def test_rows_are_sorted_and_equal_starts_keep_their_order(tmp_path):
+    events = read(write(tmp_path, "start,place\n1700000900,c\n1700000000,b\n1700000000,a\n")).events
+    assert [event.place for event in events] == ["b", "a", "c"]
+
+
+def test_gaps_are_left_out_and_bad_rows_counted(tmp_path):
+    rows = "stay,1700000000,1700000100\ngap,1700000100,1700000200\nstay,1700000300,1700000200\nstay,1700000400,later\n"
+    history = read(write(tmp_path, "kind,start,end\n" + rows))
+    assert [event.end for event in history.events] == [1700000100]
+    assert history.skipped == {"ends before it starts": 1, "unreadable time": 1}
+
+
+def test_a_footer_is_not_a_second_person(tmp_path):
+    assert len(read(write(tmp_path, f"user,start\nana,{START}\nTotal,\n")).events) == 1
+
+
+def test_semicolons_and_decimal_commas(tmp_path):
+    saved = VISIT_TABLE.replace(",", ";").replace(".", ",")
+    assert read(write(tmp_path, saved)).events == read(write(tmp_path, VISIT_TABLE)).events
+
+
+def test_wall_clock_times_are_local_to_the_position(tmp_path):
+    pytest.importorskip("tzfpy")
+    text = f"start,mode,lat,lon\n{WALL_CLOCK},walk,,\n{WALL_CLOCK},,-34.91,-56.15\n"
+    events = read(write(tmp_path, text)).events
+    assert [(event.start, event.start_offset_s) for event in events] == [(START.timestamp(), -10_800)] * 2
+
+
+def test_the_callers_zone_comes_before_the_positions(tmp_path):
+    path = write(tmp_path, f"start,lat,lon\n{WALL_CLOCK},-34.91,-56.15\n")
+    assert read(path, tz=ZoneInfo("Asia/Kolkata")).events[0].start_offset_s == 19_800
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="the device's zone cannot be set here")
+def test_without_a_position_wall_clock_times_are_the_devices(tmp_path):
+    path = write(tmp_path, f"start\n{WALL_CLOCK}\n")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "XXX-9")
+        time.tzset()
+        (event,) = read(path).events
+    time.tzset()
+    assert (event.start, event.start_offset_s) == (datetime.fromisoformat(WALL_CLOCK + "+09:00").timestamp(), 32_400)
