@@ -19,6 +19,8 @@ def nights(engine):
         first, last = (datetime.combine(day.date, time(hour)) for hour in (1, 5))
         own = [e for e in events if e.start.replace(tzinfo=None) < last and e.end.replace(tzinfo=None) > first]
         stays = [event for event in own if event.kind == "stay"]
+        if any(event.kind == "gap" and (event.end - event.start).days >= 3 for event in own):
+            continue  # Nothing was recorded for days.
         if any(event.kind == "gap" for event in own):
             yield "no data for part of it"
         elif len(own) == 1 and stays:

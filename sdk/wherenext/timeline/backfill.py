@@ -40,9 +40,11 @@ def track_hole(
     left, right = _event_at(ledger, opens), _event_at(ledger, closes)
     parts, min_stay_s = [fixes], settings["min_stay_s"]
     if left is not None:
-        parts.insert(0, anchors(left, [opens - min_stay_s, opens] if left["kind"] == STAY else [opens]))
+        stayed = left["kind"] == STAY and not _is_remnant(left, opens - left["start"], min_stay_s)
+        parts.insert(0, anchors(left, [opens - min_stay_s, opens] if stayed else [opens]))
     if right is not None and right["kind"] == STAY:
-        parts.append(anchors(right, [closes, closes + min_stay_s]))
+        stayed = not _is_remnant(right, right["end"] - closes, min_stay_s)
+        parts.append(anchors(right, [closes, closes + min_stay_s] if stayed else [closes]))
     elif right is not None and right["leg_count"]:
         leg = ledger.legs_of(right)[0]
         origin = {"lat": leg["start_lat"], "lon": leg["start_lon"], "end_offset_s": right["start_offset_s"]}
@@ -88,7 +90,8 @@ def splice(ledger: Ledger, new: Table, cuts: Table, min_stay_s: float) -> None:
     order = np.lexsort(((rows["source"] != TRACKED) | (rows["end"] > rows["start"]), rows["start"]))
     rows, is_new = rows[order], order >= len(rows) - len(new)
     keep, earlier = np.ones(len(rows), bool), np.arange(len(rows))
-    for seam in np.flatnonzero((is_new[1:] != is_new[:-1]) & (rows["start"][1:] == rows["end"][:-1])):
+    beside_new = is_new | np.roll(is_new, 1) | np.roll(is_new, -1)
+    for seam in np.flatnonzero((beside_new[1:] | beside_new[:-1]) & (rows["start"][1:] == rows["end"][:-1])):
         if _merge(ledger, rows[earlier[seam]], rows[seam + 1], min_stay_s):
             keep[seam + 1], earlier[seam + 1] = False, earlier[seam]
     ledger.events.count = 0
@@ -96,6 +99,11 @@ def splice(ledger: Ledger, new: Table, cuts: Table, min_stay_s: float) -> None:
     for index in np.flatnonzero(ledger.events.view["kind"] == GAP):
         gap = ledger.events.buffer[index]
         gap["id"] = gaps.get((gap["start"], gap["end"]), gap["id"])
+
+
+def _is_remnant(stay: Record, length_s: float, min_stay_s: float) -> bool:
+    """Whether so little is left of a tracked stay that only the silence had suggested it."""
+    return bool(stay["source"] == TRACKED and length_s < min_stay_s / 2)
 
 
 def _event_at(ledger: Ledger, time: float) -> Record | None:
@@ -133,8 +141,8 @@ def _merge(ledger: Ledger, first: Record, second: Record, min_stay_s: float) -> 
         lead = _joined_trip(ledger, first, second)
     else:
         lead, stay = (first.copy(), second) if first["kind"] == TRIP else (second.copy(), first)
-        if stay["end"] - stay["start"] >= min_stay_s / 2:
-            return False  # A shorter one is what is left of a stay that only a silence had suggested.
+        if not _is_remnant(stay, stay["end"] - stay["start"], min_stay_s):
+            return False
     lead["start"], lead["start_offset_s"] = first["start"], first["start_offset_s"]
     lead["end"], lead["end_offset_s"] = second["end"], second["end_offset_s"]
     for field in lead.dtype.names:

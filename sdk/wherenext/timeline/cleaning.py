@@ -14,10 +14,11 @@ from wherenext.timeline.rows import Record, Table, layout
 POINT = layout(
     time="f8", lat="f8", lon="f8", accuracy_m="f8", offset_s="i4", paused="?", went_elsewhere="?", step_m="f8"
 )
-CLEANER = layout(interval_s="f8", contradictions="i8", vague="i8", spikes="i8")
+CLEANER = layout(interval_s="f8", vague_time="f8", contradictions="i8", vague="i8", spikes="i8")
 
 MIN_INTERVAL_S = 4.0  # Closer fixes add more noise than route.
 _SPARSEST_INTERVAL_S = 20 * 60.0
+_MAST_ERROR_M = 15_000.0  # A mast's position can be this much further out than its fix claims.
 _SHORTEST_PAUSE_S = 5 * 60.0
 
 
@@ -63,8 +64,9 @@ def clean(points: Table, count: int, stop: int, state: Record, settings: Record)
         fix = points[index]
         if fix["accuracy_m"] > settings["max_accuracy_m"]:
             state["vague"] += 1
-            if count and _between(points[count - 1], fix) > 2 * fix["accuracy_m"] + settings["nearby_m"]:
-                state["contradictions"] += 1
+            if count and fix["time"] - max(state["vague_time"], points[count - 1]["time"]) >= MIN_INTERVAL_S:
+                state["contradictions"] += _between(points[count - 1], fix) > 2 * fix["accuracy_m"] + _MAST_ERROR_M
+                state["vague_time"] = fix["time"]
             continue
         step_m = wait_s = 0.0
         if count:

@@ -18,12 +18,14 @@ SEGMENT = layout(
     start="f8", end="f8", lat="f8", lon="f8", anchor_lat="f8", anchor_lon="f8", first="i8", last="i8",
     start_offset_s="i4", end_offset_s="i4", kind="i1", glimpsed="?",
 )  # fmt: skip
+_BASES, _BASE_STAY_S = 12, 3 * 3600.0
 _CLUSTER = layout(lat="f8", lon="f8", weight="f8", first="i8")
 # `first` is the first point of the trip under way, and `inside` the last point inside the stay under way. `hops`
 # counts the clusters since. `start` is when the event under way began, and `after_stay` whether a stay ended then.
+# `bases` holds the centres of the latest long stays: a phone that falls silent at one has most likely arrived.
 DETECTOR = layout(
     stay=_CLUSTER, cluster=_CLUSTER, opened=SEGMENT, cursor="i8", first="i8", inside="i8", hops="i8", start="f8",
-    start_offset_s="i4", staying="?", after_stay="?",
+    bases=("f8", (_BASES, 2)), base_count="i8", start_offset_s="i4", staying="?", after_stay="?",
 )  # fmt: skip
 
 EDGE_S = 120.0  # The walk to and from the door: inside the radius, but part of the trip.
@@ -81,6 +83,14 @@ def _spare_s(points: Table, index: int, known: int) -> float:
 
 
 @helper
+def _is_at_base(state: Record, point: Record, radius_m: float) -> bool:
+    found = False
+    for base in range(min(state["base_count"], _BASES)):
+        found |= distance_m(state["bases"][base, 0], state["bases"][base, 1], point["lat"], point["lon"]) <= radius_m
+    return found
+
+
+@helper
 def _watch_cluster(state: Record, before: Record, point: Record, index: int, since: float, settings: Record) -> int:
     """Follow the cluster that began at `since`. If it has become a stay, return its last point, else -1."""
     cluster, wait_s = state["cluster"], point["time"] - before["time"]
@@ -92,7 +102,8 @@ def _watch_cluster(state: Record, before: Record, point: Record, index: int, sin
             return index if point["time"] - since >= settings["min_stay_s"] else -1
         if point["paused"]:
             # Someone last seen on the move may have gone on, so fixes have to resume closer for a stay.
-            nearby_m = settings["nearby_m"] / (1 if before["time"] - since >= 0.75 * EDGE_S else 4)
+            stopped = before["time"] - since >= 0.75 * EDGE_S or _is_at_base(state, before, 1.5 * settings["radius_m"])
+            nearby_m = settings["nearby_m"] / (1 if stopped else 4)
             stayed_s = point["time"] - since - point["step_m"] / _WALK_M_S
             if point["step_m"] <= nearby_m and stayed_s >= settings["min_stay_s"]:
                 return index - 1
@@ -190,7 +201,11 @@ def _depart(points: Table, state: Record, known: int, settings: Record, out: Tab
     state["start_offset_s"] = away["offset_s"] if waited else points[last]["offset_s"]
     state["after_stay"] = waited or not _breaks_trip(away, wait_s, settings)
     _emit_stay(state, state["start"], state["start_offset_s"], out, count)
-    first_away = state["inside"] + 1
+    stay, first_away = state["stay"], state["inside"] + 1
+    if state["start"] - state["opened"]["start"] >= _BASE_STAY_S:
+        base = state["bases"][state["base_count"] % _BASES]
+        base[0], base[1] = stay["lat"], stay["lon"]
+        state["base_count"] += 1
     if not state["after_stay"]:
         _begin_trip(state, away, first_away)
     _restart(state["cluster"], away, first_away, min(wait_s, 60.0))
@@ -207,8 +222,13 @@ def _has_left(points: Table, state: Record, index: int, settings: Record) -> boo
         _restart(cluster, point, index, min(point["time"] - before["time"], 60.0))
         state["hops"] = 1
         return False
-    if _watch_cluster(state, before, point, index, points[cluster["first"]]["time"], settings) >= 0:
-        return True
+    inside = _watch_cluster(state, before, point, index, points[cluster["first"]]["time"], settings)
+    if inside >= 0:
+        # A cluster that a silence confirms rests on a few fixes, so it has to lie further off to be another stay.
+        if _apart_m(state["stay"], cluster) > settings["radius_m"] * (2 if point["paused"] else 1.2):
+            return True
+        state["inside"], state["cursor"] = inside, inside + 1
+        return False
     if state["hops"] > 1 and not _within(state["stay"], point, _DRIFT_RADII * settings["radius_m"]):
         return True
     away_s = point["time"] - points[state["inside"] + 1]["time"]
