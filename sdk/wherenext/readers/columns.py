@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from wherenext.observations import Fixes, Ints
 
 CHUNK_FIXES = 1 << 15
 # Years of history would not fit a phone at full precision, and float32 is still right to a metre.
 FULL_PRECISION_FIXES = 2_000_000
+
+_FIELDS = 6
 
 
 def chunks(length: int) -> Iterator[slice]:
@@ -20,15 +22,15 @@ def chunks(length: int) -> Iterator[slice]:
 
 
 class FixColumns:
-    """Growing columns. `array` grows in place where NumPy would copy; an unused column stays empty."""
+    """Fixes as growing columns. In the optional ones zero means unknown, and one that is all zero stays empty."""
 
     def __init__(self) -> None:
-        self._time, self._lat, self._lon = array("d"), array("d"), array("d")
-        self._accuracy_m, self._utc_offset_s, self._device = array("f"), array("i"), array("B")
+        self._time, self._lat, self._lon = _Column(np.float64), _Column(np.float64), _Column(np.float64)
+        self._accuracy_m, self._utc_offset_s, self._device = _Column(np.float32), _Column(np.int32), _Column(np.uint8)
         self._pending: list[float] = []
 
     def __len__(self) -> int:
-        return len(self._time) + len(self._pending) // 6
+        return len(self._time) + len(self._pending) // _FIELDS
 
     def append(
         self, time: float, lat: float, lon: float, accuracy_m: float = 0.0, utc_offset_s: int = 0, device: int = 0
@@ -39,63 +41,80 @@ class FixColumns:
 
     def extend(self, fixes: Fixes, devices: Ints | None = None) -> None:
         self._flush()
-        self._store(fixes.time, fixes.lat, fixes.lon, fixes.accuracy_m, fixes.utc_offset_s, devices)
+        before = len(self._time)
+        self._time.extend(fixes.time)
+        self._lat.extend(fixes.lat)
+        self._lon.extend(fixes.lon)
+        optional = (
+            (self._accuracy_m, fixes.accuracy_m),
+            (self._utc_offset_s, fixes.utc_offset_s),
+            (self._device, devices),
+        )
+        for column, values in optional:
+            if values is not None and values.any():
+                column.pad_to(before)
+                column.extend(values)
+            elif column:
+                column.pad_to(len(self._time))
+        if before <= FULL_PRECISION_FIXES < len(self._time):
+            self._lat.rewrite(np.float32)
+            self._lon.rewrite(np.float32)
 
     def fixes(self) -> Fixes:
-        """A writable view of the columns, which cannot grow while it exists."""
+        """A writable view of the columns, which cannot change their length while it exists."""
         self._flush()
-        accuracy_m = _view(self._accuracy_m) if self._accuracy_m else None
-        utc_offset_s = _view(self._utc_offset_s) if self._utc_offset_s else None
-        return Fixes(_view(self._time), _view(self._lat), _view(self._lon), accuracy_m, utc_offset_s)
+        accuracy_m = self._accuracy_m.view() if self._accuracy_m else None
+        utc_offset_s = self._utc_offset_s.view() if self._utc_offset_s else None
+        return Fixes(self._time.view(), self._lat.view(), self._lon.view(), accuracy_m, utc_offset_s)
 
     def take_devices(self) -> Ints:
         """Hand over each fix's device number, which is not needed afterwards. Empty if none has one."""
         self._flush()
-        devices, self._device = self._device, array("B")
-        return _view(devices)
+        devices, self._device = self._device, _Column(np.uint8)
+        return devices.view()
 
     def keep(self, wanted: NDArray[np.bool_]) -> None:
-        """Drop the other fixes, in place."""
+        """Drop the other fixes."""
         for column in (self._time, self._lat, self._lon, self._accuracy_m, self._utc_offset_s, self._device):
-            kept = 0
-            for rows in chunks(len(column)):
-                values = _view(column)[rows][wanted[rows]]
-                _view(column)[kept : kept + len(values)] = values
-                kept += len(values)
-            del column[kept:]
+            column.rewrite(column.dtype, wanted)
 
     def _flush(self) -> None:
         if self._pending:
-            columns = np.array(self._pending, dtype=float).reshape(-1, 6).T
+            *columns, devices = np.array(self._pending, dtype=float).reshape(-1, _FIELDS).T
             self._pending.clear()
-            self._store(*columns)
-
-    def _store(self, time: ArrayLike, lat: ArrayLike, lon: ArrayLike, *optional: NDArray[Any] | None) -> None:
-        before = len(self._time)
-        _append(self._time, time)
-        _append(self._lat, lat)
-        _append(self._lon, lon)
-        columns: tuple[array[Any], ...] = (self._accuracy_m, self._utc_offset_s, self._device)
-        for column, values in zip(columns, optional, strict=True):
-            if values is not None and values.any():
-                _pad(column, before)
-                _append(column, values)
-            elif column:
-                _pad(column, len(self._time))
-        if before <= FULL_PRECISION_FIXES < len(self._time):
-            self._lat = array("f", self._lat)
-            self._lon = array("f", self._lon)
+            self.extend(Fixes(*columns), devices)
 
 
-def _view(column: "array[Any]") -> NDArray[Any]:
-    return np.frombuffer(column, dtype=column.typecode)
+class _Column:
+    """Numbers in an `array` of bytes, which grows and shrinks in place where NumPy would copy."""
+
+    def __init__(self, dtype: DTypeLike) -> None:
+        self.dtype: np.dtype[Any] = np.dtype(dtype)
+        self._bytes = array("B")
+
+    def __len__(self) -> int:
+        return len(self._bytes) // self.dtype.itemsize
+
+    def view(self) -> NDArray[Any]:
+        return np.frombuffer(self._bytes, dtype=self.dtype)
+
+    def extend(self, values: NDArray[Any]) -> None:
+        self._bytes.frombytes(_packed(values, self.dtype))
+
+    def pad_to(self, length: int) -> None:
+        self._bytes.frombytes(bytes(self.dtype.itemsize * (length - len(self))))
+
+    def rewrite(self, dtype: DTypeLike, wanted: NDArray[np.bool_] | None = None) -> None:
+        """Keep the wanted values, or all, as a type that is no wider than the present one."""
+        end = 0
+        for rows in chunks(len(self)):
+            packed = _packed(self.view()[rows] if wanted is None else self.view()[rows][wanted[rows]], dtype)
+            memoryview(self._bytes)[end : end + len(packed)] = packed
+            end += len(packed)
+        del self._bytes[end:]
+        self.dtype = np.dtype(dtype)
 
 
-def _append(column: "array[Any]", values: ArrayLike) -> None:
+def _packed(values: NDArray[Any], dtype: DTypeLike) -> bytes:
     with np.errstate(over="ignore"):  # What is too large for float32 is as useless as infinity.
-        column.frombytes(np.asarray(values, dtype=column.typecode).tobytes())
-
-
-def _pad(column: "array[Any]", length: int) -> None:
-    """Zero means unknown in every optional column."""
-    column.frombytes(bytes(column.itemsize * (length - len(column))))
+        return values.astype(dtype, copy=False).tobytes()
