@@ -75,10 +75,14 @@ def days_of(timeline: Timeline) -> list[Day]:
     days = max(math.ceil(ends.max() / DAY_S), int(starts.max() // DAY_S) + 1) - first_day
     hours = hourly_places(events[events["kind"] == STAY], first_day, days)
     local = (
-        spans[edge] + events["start_offset_s"][np.maximum(np.searchsorted(events["start"], spans[edge], "right") - 1, 0)]
+        spans[edge]
+        + events["start_offset_s"][np.maximum(np.searchsorted(events["start"], spans[edge], "right") - 1, 0)]
         for edge in ("start", "end")
     )
-    shares, ids = observed_shares(next(local), next(local), first_day, days).tolist(), [*timeline.ledger.places.ids, None]
+    shares, ids = (
+        observed_shares(next(local), next(local), first_day, days).tolist(),
+        [*timeline.ledger.places.ids, None],
+    )
     return [
         Day(date(1970, 1, 1) + timedelta(first_day + day), tuple(ids[index] for index in row), shares[day])
         for day, row in enumerate(hours.tolist())

@@ -54,7 +54,10 @@ class EventNetwork:
         self.encoder, self._types = encoder, len(encoder.types)
         self._embed, self._lstm = layers.Dense(_EMBEDDING, "relu"), layers.LSTM(UNITS, return_sequences=True)
         self._hidden, self._drop = layers.Dense(_HIDDEN, "relu"), layers.Dropout(_DROPOUT)
-        self._lengths, self._clock = layers.Dense(_DURATION_KNOTS), layers.Dense(2 * HARMONICS, kernel_initializer="zeros")
+        self._lengths, self._clock = (
+            layers.Dense(_DURATION_KNOTS),
+            layers.Dense(2 * HARMONICS, kernel_initializer="zeros"),
+        )
         self._next = layers.Dense((1 + _TYPE_KNOTS) * self._types)
         events = keras.Input((None, encoder.width))
         embedded = self._embedded(events)

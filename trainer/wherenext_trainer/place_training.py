@@ -36,7 +36,9 @@ def make_examples(
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def train_places(examples: Examples, base: Bundle | None, random: np.random.Generator, report: Report) -> tuple[Any, float]:
+def train_places(
+    examples: Examples, base: Bundle | None, random: np.random.Generator, report: Report
+) -> tuple[Any, float]:
     """The trained ranker, and its loss for each validation visit. Those are the last of each person's history."""
     late = examples.progress >= 1 - _HELD_OUT
     training, validation = np.flatnonzero(~late), np.flatnonzero(late)

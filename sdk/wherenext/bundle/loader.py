@@ -123,7 +123,9 @@ def _check(data: bytes) -> None:
     except (struct.error, TypeError, AttributeError):
         raise BundleError("is truncated or damaged: its header cannot be read") from None
     if version > FORMAT_VERSION:
-        raise BundleError(f"has the newer format {version}, and this wherenext reads up to {FORMAT_VERSION}: upgrade it")
+        raise BundleError(
+            f"has the newer format {version}, and this wherenext reads up to {FORMAT_VERSION}: upgrade it"
+        )
     if len(data) < size:
         raise BundleError(f"is truncated: it has {len(data):,} of its {size:,} bytes")
     if checksum(data)[1] != stored:

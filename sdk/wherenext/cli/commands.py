@@ -79,7 +79,8 @@ def timeline(
 def predict(
     paths: Paths,
     at: Annotated[
-        str | None, Option(metavar="TIME", help="Replay up to this time and ask then. By default, the last observation.")
+        str | None,
+        Option(metavar="TIME", help="Replay up to this time and ask then. By default, the last observation."),
     ] = None,
     tz: Zone = None,
     user: User = None,

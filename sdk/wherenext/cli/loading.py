@@ -4,7 +4,6 @@ import functools
 from datetime import datetime
 from pathlib import Path
 
-
 from wherenext import arguments, jit
 from wherenext.cli.terminal import note, progress_bars
 from wherenext.engine import Engine

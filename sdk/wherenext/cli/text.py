@@ -45,7 +45,10 @@ def show_forecast(forecast: Forecast, places: Sequence[Place]) -> None:
         seen = f", last seen {_length(age)} ago" if age >= timedelta(minutes=1) else ""
         add("Now" if current.open else "Last", f"{_name(current)} since {_clock(current.start, now)}{seen}")
         label = "Ends" if current.open else "Next ends"
-        add(label, f"about {_clock(ends.median, now)} (80% between {_clock(ends.low, now)} and {_clock(ends.high, now)})")
+        add(
+            label,
+            f"about {_clock(ends.median, now)} (80% between {_clock(ends.low, now)} and {_clock(ends.high, now)})",
+        )
     names = {place.id: f"{place.id} ({place.category or place.type})" for place in places}
     add("Next event", _guesses(forecast.events, {}))
     add("Next place", _guesses(forecast.places, names))

@@ -12,8 +12,8 @@ from wherenext.predict.event_model import EventModel
 from wherenext.predict.events import EventOutlook
 from wherenext.predict.futures import Storyteller
 from wherenext.predict.moments import find_moments
-from wherenext.predict.recorded import Lens
 from wherenext.predict.places import Ranking, rank_places
+from wherenext.predict.recorded import Lens
 from wherenext.predict.visits import RecentVisits
 from wherenext.results import Future, FutureEvent, Guess, Interval, Moment
 from wherenext.timeline.builder import Timeline
@@ -62,7 +62,9 @@ class Forecaster:
         state, _, next_types = event.prediction
         local = event.start + last["end_offset_s"]
         levels = beam.search(self._model, state, local, event.durations, next_types, width, depth)
-        start = datetime.fromtimestamp(event.start, fixed_zone(int(last["end_offset_s" if ended else "start_offset_s"])))
+        start = datetime.fromtimestamp(
+            event.start, fixed_zone(int(last["end_offset_s" if ended else "start_offset_s"]))
+        )
         place = None if ended or last["place"] < 0 else self._timeline.ledger.places.ids[last["place"]]
         current = FutureEvent("gap", None, start, None, None)
         if event.type < len(types):

@@ -7,8 +7,8 @@ import numpy as np
 from wherenext.bundle.event_types import EventTypes
 from wherenext.observations import MODES
 from wherenext.predict.moments import Stay, find_moments
-from wherenext.predict.recorded import Lens
 from wherenext.predict.places import Ranking
+from wherenext.predict.recorded import Lens
 from wherenext.results import Future, FutureEvent
 from wherenext.timeline.builder import Timeline
 from wherenext.timeline.clock import local_time
@@ -62,7 +62,9 @@ class Storyteller:
                 continue
             candidates = self._candidates.get(kind, [NO_PLACE])
             place = candidates[-1] if candidates[0] == place and standard not in ("home", "work") else candidates[0]
-            away = self._lens.away[place] if place != NO_PLACE else bool(stays) and stays[-1].away and standard != "home"
+            away = (
+                self._lens.away[place] if place != NO_PLACE else bool(stays) and stays[-1].away and standard != "home"
+            )
             events.append(FutureEvent("stay", name, start, end, None if place == NO_PLACE else self._ids[place]))
             stays.append(Stay(standard, start, end or start, None, bool(away), bool(self._lens.often[place])))
         moments = tuple(moment for moment in find_moments(stays) if moment.end.timestamp() >= now)

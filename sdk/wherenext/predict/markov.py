@@ -65,7 +65,9 @@ class MarkovChain:
         adapt: Choose the order, and whether to use the weekday, from the person's record. If false, use `max_order`.
     """
 
-    def __init__(self, max_order: int = 3, outing_gap_s: float = Settings().outing_gap_s, *, adapt: bool = True) -> None:
+    def __init__(
+        self, max_order: int = 3, outing_gap_s: float = Settings().outing_gap_s, *, adapt: bool = True
+    ) -> None:
         max_order = arguments.count("max_order", max_order, MAX_ORDER)
         self._chain = Chain(max_order, Settings(outing_gap_s=outing_gap_s).outing_gap_s, adapts=adapt)
         self._numbers: dict[str, int] = {}
@@ -206,7 +208,9 @@ def _spread(nodes: Table, context: int, seen: Table, share: float, chances: Tabl
     while child != NONE:
         node = nodes[child]
         if node["count"]:
-            chances[node["symbol"]] += share * (node["count"] - _discount(seen, node["count"])) / nodes[context]["total"]
+            chances[node["symbol"]] += (
+                share * (node["count"] - _discount(seen, node["count"])) / nodes[context]["total"]
+            )
         child = node["sibling"]
     return share * _freed(nodes[context], seen)
 

@@ -38,7 +38,9 @@ class Ranking(NamedTuple):
         ]
 
 
-def encode_question(timeline: Timeline, recent: RecentVisits, tables: Mapping[str, NamedCounts], now: float) -> Encoded | None:
+def encode_question(
+    timeline: Timeline, recent: RecentVisits, tables: Mapping[str, NamedCounts], now: float
+) -> Encoded | None:
     """The ranker's input at a time, or `None` if the person has been at no place yet."""
     visits = recent.update()
     if not len(visits.place):

@@ -56,7 +56,9 @@ def local_time(time: float, zone: tzinfo | None) -> datetime:
 
 def stored_times(events: Table, edge: str) -> list[datetime]:
     """The "start" or the "end" of each event, with the offset stored for it."""
-    return list(map(datetime.fromtimestamp, events[edge].tolist(), map(fixed_zone, events[f"{edge}_offset_s"].tolist())))
+    return list(
+        map(datetime.fromtimestamp, events[edge].tolist(), map(fixed_zone, events[f"{edge}_offset_s"].tolist()))
+    )
 
 
 class Clock:

@@ -1,8 +1,8 @@
 import itertools
 
 import pytest
-from tracks import DAY, HOME, HOUR, MINUTE, MONDAY, SHOP, WORK, Track, engine_with, kinds, minutes_off
 
+from tracks import DAY, HOME, HOUR, MINUTE, MONDAY, SHOP, WORK, Track, engine_with, kinds, minutes_off
 from wherenext.observations import GivenEvent, History
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tracks import DAY, HOUR, MINUTE, MONDAY, Track, engine_with
 
+from tracks import DAY, HOUR, MINUTE, MONDAY, Track, engine_with
 from wherenext import Engine, jit
 from wherenext.observations import Fixes
 from wherenext_trainer.simulator import phone_fixes, simulate_person

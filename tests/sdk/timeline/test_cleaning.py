@@ -1,8 +1,8 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from tracks import Track
 
+from tracks import Track
 from wherenext import Settings
 from wherenext.timeline.cleaning import POINT, clean, new_cleaner
 from wherenext.timeline.grid import distance_m

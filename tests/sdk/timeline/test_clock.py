@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
 import pytest
-from tracks import HOUR, MONDAY, WORK, Track
 
+from tracks import HOUR, MONDAY, WORK, Track
 from wherenext import Engine, InputError
 
 

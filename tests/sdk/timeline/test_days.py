@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tracks import DAY, HOUR, LIMA, MINUTE, MONDAY, Track
 
+from tracks import DAY, HOUR, LIMA, MINUTE, MONDAY, Track
 from wherenext import Engine
 
 

@@ -1,6 +1,6 @@
 import pytest
-from tracks import HOME, HOUR, MINUTE, MONDAY, WORK, Track, kinds, minutes_off
 
+from tracks import HOME, HOUR, MINUTE, MONDAY, WORK, Track, kinds, minutes_off
 from wherenext import Engine, InputError
 from wherenext.observations import History
 

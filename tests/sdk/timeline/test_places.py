@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tracks import HOUR, MONDAY, Track
 
+from tracks import HOUR, MONDAY, Track
 from wherenext import Engine, Settings
 from wherenext.timeline.grid import DEGREE_M, columns_in, distance_m, east_of, grid_row
 from wherenext.timeline.places import Places
@@ -59,4 +59,7 @@ def test_a_made_id_never_takes_one_of_the_callers():
     engine = Engine()
     engine.add_visit(MONDAY, MONDAY + HOUR, place="place-1")
     engine.add_visit(MONDAY + HOUR, MONDAY + 3 * HOUR, lat=10, lon=10)
-    assert [(place.id, place.visits, place.hours) for place in engine.places()] == [("place-2", 1, 2), ("place-1", 1, 1)]
+    assert [(place.id, place.visits, place.hours) for place in engine.places()] == [
+        ("place-2", 1, 2),
+        ("place-1", 1, 1),
+    ]

@@ -1,8 +1,8 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from tracks import DAY, HOUR, LIMA, MONDAY
 
+from tracks import DAY, HOUR, LIMA, MONDAY
 from wherenext import Engine
 from wherenext.timeline.roles import _hours_between
 
@@ -45,7 +45,10 @@ def test_someone_without_a_job_has_no_work():
     def retired(weekday):
         return [("flat", 0, 10), (f"club{weekday % 3}", 10.5, 12.5), ("flat", 13, 24)]
 
-    assert {kind for kinds in types(live(Engine(tz=LIMA), 0, 56, retired)).values() for kind in kinds} == {"home", "other"}
+    assert {kind for kinds in types(live(Engine(tz=LIMA), 0, 56, retired)).values() for kind in kinds} == {
+        "home",
+        "other",
+    }
 
 
 def test_home_and_work_follow_a_move_and_the_past_keeps_its_own():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tracks import DAY, HOME, HOUR, MINUTE, MONDAY, SHOP, WORK, Track, kinds, minutes_off
 
+from tracks import DAY, HOME, HOUR, MINUTE, MONDAY, SHOP, WORK, Track, kinds, minutes_off
 from wherenext import Settings
 from wherenext.timeline.grid import distance_m
 
