@@ -107,7 +107,7 @@ def checked(event: GivenEvent) -> GivenEvent:
 
 
 def plausible(history: History) -> History:
-    """The history without its impossible fixes and events, which are counted. If none is left for its times, say why."""
+    """The history without its impossible fixes and events, which are counted. If no time is usable, say why."""
     skipped, events, latest = Counter(history.skipped), [], latest_time()
     for event in history.events:
         try:

@@ -10,7 +10,7 @@ import numpy as np
 from wherenext.bundle.runtime import Matrix
 from wherenext.jit import helper, kernel
 from wherenext.predict.event_encoder import BUCKETS, SPANS, STEP, encode_step, seconds_at
-from wherenext.predict.event_model import STATE, EventModel
+from wherenext.predict.event_model import STATE, EventModel, Prediction
 from wherenext.timeline.rows import Table, layout
 
 # `parent` is the hypothesis of the level before that this one grows, and `local` when its newest event starts.
@@ -19,13 +19,12 @@ MIN_PEAK_SHARE = 0.15
 MIN_PEAK_RATIO = 1.5
 
 
-def search(
-    model: EventModel, state: Matrix, local: float, durations: Table, next_types: Matrix, width: int, depth: int
-) -> Table:
-    """Grow hypotheses from an event that began at the local time `local`, with this state and these chances.
+def search(model: EventModel, prediction: Prediction, local: float, width: int, depth: int) -> Table:
+    """Grow hypotheses from the prediction for an event that began at the local time `local`.
 
-    `durations` may have any multiple of SPANS bins. Returns `depth` levels of `width` choices, the likeliest first.
+    Its durations may have any multiple of SPANS bins. Returns `depth` levels of `width` choices, the likeliest first.
     """
+    state, durations, next_types = prediction
     levels = np.zeros((depth + 1, width), CHOICE)
     levels[0, 0] = 1.0, local, 0.0, 0, 0
     outputs = np.concatenate([state, durations, next_types.ravel()], dtype=np.float32)[np.newaxis]

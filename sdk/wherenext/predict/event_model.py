@@ -22,8 +22,8 @@ class Prediction(NamedTuple):
     """What the model expects of an event that has just begun."""
 
     state: Matrix
-    durations: Matrix
-    next_types: Matrix  # A row for each span.
+    durations: Table
+    next_types: Table  # A row for each span.
 
 
 class EventModel:

@@ -34,7 +34,7 @@ class Forecaster:
         if now < (start := self._timeline.events[-1]["start"]) - 1e-3:
             asked, began = (local_time(time, self.zone()).isoformat(" ", "seconds") for time in (now, start))
             raise InputError(
-                f"{asked} is before the current event began, at {began}: replay the data up to that time in a new engine"
+                f"{asked} is before the current event began, at {began}: replay the data up to then in a new engine"
             )
 
     def zone(self) -> tzinfo:
@@ -53,15 +53,14 @@ class Forecaster:
 
     def ends_at(self, now: float) -> Interval:
         event, zone = self._look().underway(now, self._ended(now)), self.zone()
-        lengths_s = ending.quantiles_s(event.durations, now - event.start)
+        lengths_s = ending.quantiles_s(event.prediction.durations, now - event.start)
         return Interval(*(local_time(event.start + length_s, zone) for length_s in lengths_s))
 
     def futures(self, width: int, depth: int, now: float) -> list[Future]:
         ended, zone, types = self._ended(now), self.zone(), self._bundle.event_types
         event, last = self._look().underway(now, ended), self._timeline.events[-1]
-        state, _, next_types = event.prediction
         local = event.start + last["end_offset_s"]
-        levels = beam.search(self._model, state, local, event.durations, next_types, width, depth)
+        levels = beam.search(self._model, event.prediction, local, width, depth)
         start = datetime.fromtimestamp(
             event.start, fixed_zone(int(last["end_offset_s" if ended else "start_offset_s"]))
         )

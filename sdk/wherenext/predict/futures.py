@@ -34,7 +34,7 @@ class Storyteller:
         self._candidates = self._by_type(ranking)
 
     def tell(self, levels: Table, current: FutureEvent, now: float, *, recorded: bool) -> list[Future]:
-        """A future for each hypothesis at the last level. `current` is `recorded` if it is the timeline's last event."""
+        """A future for each hypothesis at the last level. `current` is `recorded` if the timeline has it."""
         rows, futures, began = levels.tolist(), [], current.start.timestamp()
         for choice in rows[-1]:
             path = [choice]

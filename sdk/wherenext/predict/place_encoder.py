@@ -62,7 +62,7 @@ def encode(
     stale = question.now - until > chain.outing_gap_s
     chances = chain.probabilities(weekday_of(question.now + question.offset_s), stale=stale)
 
-    scores = np.bincount(place, _SHORTLIST @ weights, len(places)) * (1 + 3 / (1 + away_m / 300))
+    scores = np.bincount(place, np.einsum("w,wv->v", _SHORTLIST, weights), len(places)) * (1 + 3 / (1 + away_m / 300))
     listed = np.argsort(-scores, kind="stable")[: min(KNOWN_SLOTS, np.count_nonzero(scores))]
     order = np.arange(len(place))
     first, last = np.zeros(len(places), np.intp), np.zeros(len(places), np.intp)

@@ -1,4 +1,4 @@
-"""Local time: the zone that the caller set, else the input's own offset, else the position's zone, else the device's."""
+"""Local time: the caller's zone, else the input's own offset, else the position's zone, else the device's."""
 
 import functools
 import math

@@ -50,7 +50,7 @@ def test_a_beam_wide_enough_to_lose_nothing_equals_exhaustive_search(either_way,
     timeline = life.engine._timeline
     steps = model.encoder.steps(timeline.events, timeline.ledger.words.texts)
     prediction, local = model.run(steps)[-1], steps[-1]["local"]
-    found = beam.search(model, prediction.state, local, prediction.durations, prediction.next_types, width, depth)
+    found = beam.search(model, prediction, local, width, depth)
     expected = sorted(exhaustive(model, prediction, local, depth), reverse=True)
     for choice, (chance, kind, start) in zip(found[-1][:20], expected, strict=False):
         assert (choice["chance"], choice["type"]) == (pytest.approx(chance, rel=0.02), kind)
