@@ -8,13 +8,14 @@ import json
 import random
 import subprocess
 import sys
-import tarfile
 import tempfile
-import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+
+from real_data import geolife_folder
+from timing import best_cpu_s
 
 from wherenext.readers import read, read_people, size_of
 
@@ -28,25 +29,13 @@ print(fixes, time.process_time() - started, re.search(r"VmHWM:\\s*(\\d+)", open(
 """
 
 
-def best_cpu_s(job: Callable[[], object], repeats: int) -> float:
-    """CPU time, as the machine may be busy with other work. Both sides use one thread."""
-    times = []
-    for _ in range(repeats):
-        started = time.process_time()
-        job()
-        times.append(time.process_time() - started)
-    return min(times)
-
-
-def geolife(shared: Path, scratch: Path) -> None:
+def geolife(shared: Path, _: Path) -> None:
     import trackintel
 
-    with tarfile.open(shared / "data" / "geolife-gps.tar.xz") as archive:
-        archive.extractall(scratch, filter="data")
-    users = next(scratch.rglob("Trajectory")).parent.parent
-    fixes = sum(len(history.fixes) for _, history in read_people(users))
-    ours_s = best_cpu_s(lambda: list(read_people(users)), 3)
-    theirs_s = best_cpu_s(lambda: trackintel.io.read_geolife(str(users)), 3)
+    with geolife_folder(shared) as users:
+        fixes = sum(len(history.fixes) for _, history in read_people(users))
+        ours_s = best_cpu_s(lambda: list(read_people(users)), 3)
+        theirs_s = best_cpu_s(lambda: trackintel.io.read_geolife(str(users)), 3)
     print(f"GeoLife, {fixes:,} fixes")
     print(f"  wherenext   {ours_s:6.2f} s {fixes / ours_s:12,.0f} fixes/s  {theirs_s / ours_s:.1f}x")
     print(f"  trackintel  {theirs_s:6.2f} s {fixes / theirs_s:12,.0f} fixes/s  (version {trackintel.__version__})")
@@ -98,7 +87,7 @@ def write_records(path: Path, size_bytes: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("shared", type=Path, help="the folder that holds data/geolife-gps.tar.xz and data/cases")
-    parser.add_argument("--records-mb", type=int, default=200, help="the size of the generated Records.json")
+    parser.add_argument("--records-mb", type=int, default=1000, help="the size of the generated Records.json")
     parser.add_argument("--only", choices=("geolife", "formats", "records"))
     arguments = parser.parse_args()
     parts: dict[str, Callable[[Path, Path], None]] = {

@@ -48,7 +48,7 @@ class Engine:
         if state is not None:
             raise WherenextError("this version cannot keep state in a file: pass state=None")
         self.bundle = bundle if isinstance(bundle, Bundle) else load_bundle(bundle)
-        self._timeline = Timeline(settings or self.bundle.settings, parse_zone(tz))
+        self._timeline = Timeline(settings or self.bundle.settings, parse_zone(tz), self.bundle.event_types.by_name)
         self._forecaster = Forecaster(self._timeline, self.bundle)
         self._inbox, self._closed = Inbox(), False
 

@@ -8,12 +8,12 @@ from datetime import UTC, datetime
 from typing import Any, TextIO
 from xml.etree import ElementTree
 
+from wherenext.readers.visit_table import FORMULA
 from wherenext.results import Event, jsonable
 
 _VISIT_COLUMNS = (
     "start", "end", "place", "type", "category", "mode", "lat", "lon", "purpose", "mood", "company", "distance_m",
 )  # fmt: skip
-_FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -30,10 +30,10 @@ def write_visits(events: Sequence[Event], file: TextIO) -> None:
 
 
 def write_trackintel(events: Sequence[Event], file: TextIO) -> None:
-    """The stays that have a position, for trackintel's `read_staypoints_csv`. It needs one offset, so times are UTC."""
+    """The stays that have a position, for trackintel's `read_staypoints_csv`."""
     rows = (
-        [event.id, 0, event.start.astimezone(UTC), event.end.astimezone(UTC), f"POINT ({event.lon} {event.lat})",
-         event.place, event.type]
+        [event.id, 0, _uniform(event.start), _uniform(event.end), f"POINT ({event.lon} {event.lat})", event.place,
+         event.type]
         for event in _located_stays(events)
     )  # fmt: skip
     _write_csv(("id", "user_id", "started_at", "finished_at", "geom", "location_id", "purpose"), rows, file)
@@ -76,6 +76,11 @@ def _located_stays(events: Sequence[Event]) -> list[Event]:
     return [event for event in events if event.kind == "stay" and event.lat is not None]
 
 
+def _uniform(time: datetime) -> str:
+    """pandas reads a column of times only if all have one offset and one precision."""
+    return time.astimezone(UTC).isoformat(timespec="milliseconds")
+
+
 def _route(trip: Event) -> list[tuple[datetime, float, float]]:
     first = trip.legs[0]
     return [(trip.start, first.start_lat, first.start_lon), *((leg.end, leg.end_lat, leg.end_lon) for leg in trip.legs)]
@@ -88,8 +93,7 @@ def _write_csv(header: Sequence[str], rows: Iterable[list[Any]], file: TextIO) -
 
 
 def _cell(value: Any) -> Any:
-    # A spreadsheet would run such a text as a formula. With an apostrophe in front it stays text.
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_SIGNS) else jsonable(value)
+    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else jsonable(value)
 
 
 def _add_point(

@@ -87,6 +87,6 @@ class History:
         events = [event for event in self.events if event.start <= time]
         for index, event in enumerate(events):
             if event.end is not None and event.end > time:
-                unknown = {"lat": None, "lon": None, "distance_m": None} if event.mode else {}
+                unknown: dict[str, Any] = {"lat": None, "lon": None, "distance_m": None} if event.mode else {}
                 events[index] = event._replace(end=None, **unknown)
         return History(self.fixes[self.fixes.time <= time], events, self.skipped)

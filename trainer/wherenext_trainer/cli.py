@@ -78,14 +78,16 @@ def train(
     likes = {own: standard for own, _, standard in (pair.rpartition("=") for pair in stands_for or [])}
     if "" in likes:
         raise InputError("write --stands-for as OWN=STANDARD, such as gym=leisure")
-    _train(list(read_timelines(data, start.settings, parse_zone(tz))), start, out, seed, likes)
+    likes = {**start.event_types.by_name, **likes}
+    _train(list(read_timelines(data, start.settings, parse_zone(tz), likes)), start, out, seed, likes)
 
 
 @app.command()
 def starter(out: BundleOut, people: Annotated[int, Option(min=20)] = 4000, seed: Seed = 0) -> None:
     """Train a bundle from nothing on simulated people, as the one that ships with wherenext was."""
     _check_can_train(out)
-    _train([timeline_of(history, Settings()) for history in starter_histories(people, seed)], None, out, seed, {})
+    timelines = [timeline_of(history, Settings(), None, {}) for history in starter_histories(people, seed)]
+    _train(timelines, None, out, seed, {})
 
 
 def _check_can_train(out: Path) -> None:

@@ -20,6 +20,7 @@ from wherenext.predict.event_encoder import (
     SPANS,
     TYPES,
     WEEKDAY,
+    WINDOW,
     Encoder,
 )
 from wherenext.predict.event_model import STATE, UNITS
@@ -72,6 +73,14 @@ class EventNetwork:
         durations, types = self._heads(event, embedded, output)
         types = ops.reshape(ops.softmax(ops.reshape(types, (-1, self._types))), (-1, SPANS * self._types))
         return keras.Model(row, ops.concatenate([*state, ops.softmax(durations), types], axis=-1))
+
+    def whole_window(self, batch: int) -> Any:
+        """The stock form, which reads a whole window for each answer. Benchmarks compare with it."""
+        events = keras.Input((WINDOW, self.encoder.width), batch)
+        embedded = self._embedded(events)
+        return keras.Model(
+            events, ops.concatenate(self._heads(events[:, -1], embedded[:, -1], self._lstm(embedded)[:, -1]), -1)
+        )
 
     def loss(self, targets: Any, logits: Any) -> Any:
         """The two cross-entropies, summed, for each event that is an example."""

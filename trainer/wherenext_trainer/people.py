@@ -1,6 +1,6 @@
 """People's histories as the timelines that a device would make of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import tzinfo
 from pathlib import Path
 
@@ -13,14 +13,16 @@ from wherenext.timeline.settings import Settings
 MIN_PEOPLE = 5  # Nothing that fewer people than this have in common goes into a bundle by name.
 
 
-def timeline_of(history: History, settings: Settings, zone: tzinfo | None = None) -> Timeline:
-    timeline = Timeline(settings, zone)
+def timeline_of(history: History, settings: Settings, zone: tzinfo | None, stands_for: Mapping[str, str]) -> Timeline:
+    timeline = Timeline(settings, zone, stands_for)
     timeline.add_history(plausible(history))
     return timeline
 
 
-def read_timelines(paths: Iterable[Path], settings: Settings, zone: tzinfo | None = None) -> Iterator[Timeline]:
+def read_timelines(
+    paths: Iterable[Path], settings: Settings, zone: tzinfo | None, stands_for: Mapping[str, str]
+) -> Iterator[Timeline]:
     """A timeline for each person in these files and folders."""
     for path in paths:
         for _, history in read_people(path, tz=zone):
-            yield timeline_of(history, settings, zone)
+            yield timeline_of(history, settings, zone, stands_for)

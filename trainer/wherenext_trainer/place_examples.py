@@ -40,7 +40,7 @@ def examples_of(
     stays = visits_of(person)
     visits = [_given(person, stay) for stay in stays]
     asked = np.flatnonzero(random.random(max(0, len(visits) - 1)) < share)
-    replay = Timeline(person.settings)
+    replay = Timeline(person.settings, None, person.ledger.words.stands_for)
     recent, added = RecentVisits(replay), 0
     rows, slots = np.empty((len(asked), WIDTH), np.float16), np.empty(len(asked), np.int32)
     for example, index in enumerate(asked.tolist()):

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from wherenext.bundle.loader import NamedCounts
-from wherenext.predict.place_encoder import type_name
 from wherenext.predict.population import CATEGORIES, ORDER, SAME_VENUE_M, TYPES, VENUES
 from wherenext.timeline.builder import Timeline
 from wherenext.timeline.grid import distance_m
 from wherenext.timeline.outings import outing_starts
 from wherenext.timeline.places import NO_PLACE
 from wherenext.timeline.stays import STAY
+from wherenext.timeline.words import HOME
 from wherenext_converters.tables import to_table
 from wherenext_trainer.people import MIN_PEOPLE
 
@@ -32,7 +32,8 @@ def tally(person: Timeline) -> Tally:
     begins = outing_starts(stays, -np.inf, person.settings.outing_gap_s).tolist()
     texts, places = ledger.words.texts, ledger.places
     # A place that the engine made, or that is this person's home, is no public venue.
-    homes = {place for place, word in stays[["place", "type"]].tolist() if type_name(texts[word]) == "home"}
+    standard = ledger.words.stay_types[stays["type"]]
+    homes = set(stays["place"][standard == HOME].tolist())
     positions = {
         places.ids[index]: (float(place["lat"]), float(place["lon"]))
         for index, place in enumerate(places.rows.view)
@@ -40,7 +41,7 @@ def tally(person: Timeline) -> Tally:
     }
     ids = [places.ids[index] if index != NO_PLACE else "" for index in stays["place"].tolist()]
     counts = {
-        TYPES: Counter(_n_visits([type_name(texts[word]) for word in stays["type"].tolist()], begins, ORDER)),
+        TYPES: Counter(_n_visits([texts[word] for word in standard.tolist()], begins, ORDER)),
         CATEGORIES: Counter(_n_visits([texts[word] for word in stays["category"].tolist()], begins, ORDER)),
         VENUES: Counter(_n_visits([place if place in positions else "" for place in ids], begins, 2)),
     }

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from wherenext.bundle.event_types import EventTypes, standard_type
+from wherenext.bundle.event_types import EventTypes
 from wherenext.errors import InputError
 from wherenext.observations import MODES, STAY_TYPES
 from wherenext.timeline.builder import Timeline
 from wherenext.timeline.stays import STAY, TRIP
+from wherenext.timeline.words import standard_type
 from wherenext_trainer.people import MIN_PEOPLE
 
 MAX_WORDS = 64

@@ -3,34 +3,15 @@
 from collections.abc import Mapping
 
 from wherenext.errors import InputError
-from wherenext.observations import MODES, STAY_TYPES
-
-_SYNONYMS = {
-    "home": "house residence flat apartment",
-    "work": "office job workplace",
-    "school": "university college education campus class",
-    "shop": "shopping store supermarket grocery groceries",
-    "food": "meal restaurant cafe dining lunch dinner",
-    "leisure": "gym sport sports recreation social park entertainment",
-    "walk": "walking foot on_foot run running hike hiking",
-    "bike": "bicycle cycle cycling biking ebike e-bike scooter",
-    "car": "drive driving taxi motorcycle truck van",
-    "transit": "bus train tram subway metro rail ferry boat plane airplane flight",
-}
-_STANDARD = {word: name for name, words in _SYNONYMS.items() for word in words.split()}
-_STANDARD |= {name: name for name in (*STAY_TYPES, *MODES)}
-
-
-def standard_type(word: str, *, trip: bool) -> str | None:
-    """The standard stay type or mode that a word means, if it is a familiar one."""
-    name = _STANDARD.get(word.lower())
-    return name if (name in MODES) == trip else None
+from wherenext.observations import MODES
+from wherenext.timeline.words import standard_type
 
 
 class EventTypes:
     """Types by index. Each stands for a standard type, and each standard type has at least one that stands for it."""
 
     def __init__(self, stands_for: Mapping[str, str]) -> None:
+        self.by_name = stands_for
         self.names, self.stands_for = tuple(stands_for), tuple(stands_for.values())
         self._indices = {(name, stands_for[name] in MODES): index for index, name in enumerate(self.names)}
 

@@ -12,10 +12,10 @@ from wherenext.predict.recorded import Lens
 from wherenext.results import Future, FutureEvent
 from wherenext.timeline.builder import Timeline
 from wherenext.timeline.clock import local_time
-from wherenext.timeline.events import HOME
 from wherenext.timeline.places import NO_PLACE
 from wherenext.timeline.rows import Table
 from wherenext.timeline.stays import STAY
+from wherenext.timeline.words import HOME
 
 _RECENT_EVENTS = 600
 _TOUR_EVENTS = 32
@@ -28,7 +28,8 @@ class Storyteller:
         events, ledger = timeline.events[-_RECENT_EVENTS:], timeline.ledger
         self._types, self._zone, self._words, self._ids = types, zone, ledger.words.texts, ledger.places.ids
         self._lens = Lens(events, ledger, types)
-        stays, homes = np.flatnonzero(events["kind"] == STAY), np.flatnonzero(events["type"] == HOME)
+        stays = np.flatnonzero(events["kind"] == STAY)
+        homes = np.flatnonzero(ledger.words.stay_types[events["type"]] == HOME)
         self._past = self._lens.stays(events[homes[-1] if len(homes) else -_TOUR_EVENTS :])
         self._last_place = int(events[stays[-1]]["place"]) if len(stays) else NO_PLACE
         self._candidates = self._by_type(ranking)

@@ -10,18 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wherenext.bundle.event_types import standard_type
 from wherenext.bundle.loader import NamedCounts
 from wherenext.bundle.runtime import Matrix
 from wherenext.predict import population
 from wherenext.predict.markov import Chain
 from wherenext.predict.place_counts import WAYS, Question, weigh
 from wherenext.predict.visits import Visits
-from wherenext.timeline.events import HOME, WORK
 from wherenext.timeline.grid import offsets_m
 from wherenext.timeline.ledger import Ledger
 from wherenext.timeline.rows import Table
 from wherenext.timeline.settings import DAY_S, HOUR_S, weekday_of
+from wherenext.timeline.words import HOME, WORK
 
 NEW, REST, FIRST_PLACE = 0, 1, 2
 KNOWN_SLOTS, VENUE_SLOTS = 32, 2
@@ -67,16 +66,11 @@ def encode(
     order = np.arange(len(place))
     first, last = np.zeros(len(places), np.intp), np.zeros(len(places), np.intp)
     first[place[::-1]], last[place] = order[::-1], order
-    types = np.where(scores > 0, visits.type[last], 0)
+    types, standard = np.where(scores > 0, visits.type[last], 0), visits.standard[last[listed]]
 
-    # Besides its slot, each visit may count as a first visit, as a repeat, and as a return to the place before.
     slot_of = np.full(len(places), REST)
     slot_of[listed] = FIRST_PLACE + np.arange(len(listed))
-    members = np.zeros((SLOTS + 2, len(place)), np.float32)
-    members[slot_of[place], order] = 1
-    members[NEW], members[SLOTS, 1:] = first[place] == order, place[1:] == place[:-1]
-    members[SLOTS + 1, 2:] = (place[2:] == place[:-2]) & (place[2:] != place[1:-1])
-    counts, totals = members @ weights.T, weights.sum(axis=1)
+    counts, totals = _counts(weights, place, slot_of[place], first[place] == order), weights.sum(axis=1)
     shares = np.sqrt(counts / (totals + np.float32(0.2)))
 
     row = np.zeros(WIDTH, np.float32)
@@ -93,16 +87,33 @@ def encode(
         np.log1p(since_h) / 4, np.log1p(age_h) / 4, np.log(len(place) - last[listed]) / 3,
         np.log((since_h + 1) / (age_h / visit_counts + 1)) / 3,
         np.log1p(away_m[listed] / 100) / 3, 1 / (1 + away_m[listed] / 300),
-        np.log1p(members[known] @ (visits.end - visits.start).astype(np.float32) / (600 * visit_counts)) / 3,
-        types[listed] == HOME, types[listed] == WORK,
+        np.log1p(np.bincount(place, visits.end - visits.start)[listed] / (600 * visit_counts)) / 3,
+        standard == HOME, standard == WORK,
         (places["category"][listed] == here["category"]) & (here["category"] > 0),
     ])  # fmt: skip
-    slots[known, 16:20] = _population_features(visits, listed, types[listed], shares[known, 1] ** 2, ledger, tables)
+    slots[known, 16:20] = _population_features(visits, listed, standard, shares[known, 1] ** 2, ledger, tables)
     venues = _venue_features(slots, place[-1], listed, ledger, tables[population.VENUES])
 
     common[: 4 * WAYS] = np.concatenate([np.log1p(totals) / 4, shares[NEW], shares[SLOTS], shares[SLOTS + 1]])
     common[4 * WAYS :] = _situation(visits, question, counts[slot_of[place[-1]], 0], chain.outing_gap_s)
     return Encoded(row, listed, venues, chances, types)
+
+
+def _counts(weights: Matrix, place: Table, slots: Table, is_first: Table) -> Matrix:
+    """The summed weights of each slot's visits, then of the repeats, then of the returns to the place before.
+
+    First visits count as somewhere new too. A matrix product would be shorter, but BLAS starts threads for it.
+    """
+    repeats = np.flatnonzero(place[1:] == place[:-1]) + 1
+    returns = np.flatnonzero((place[2:] == place[:-2]) & (place[2:] != place[1:-1])) + 2
+    members = np.concatenate(
+        [np.flatnonzero(is_first), np.argsort(slots.astype(np.int8), kind="stable"), repeats, returns]
+    )
+    sizes = np.append(np.bincount(slots, minlength=SLOTS), [len(repeats), len(returns)])
+    sizes[NEW] = np.count_nonzero(is_first)
+    counts, used = np.zeros((SLOTS + 2, WAYS), np.float32), sizes > 0
+    counts[used] = np.add.reduceat(weights.take(members, axis=1), (np.cumsum(sizes) - sizes)[used], axis=1).T
+    return counts
 
 
 def _log_share(shares: Table) -> Table:
@@ -121,16 +132,11 @@ def _situation(visits: Visits, question: Question, visits_here: float, outing_ga
         math.log1p((visits.end[-1] - visits.start[-1]) / 600) / 3,
         math.log1p(max(0.0, question.now - visits.end[-1]) / 600) / 3,
         math.log1p(max(0.0, waited_s) / 600) / 3, waited_s > outing_gap_s,
-        visits.type[-1] == HOME, visits.type[-1] == WORK, math.log1p(visits_here) / 3,
+        visits.standard[-1] == HOME, visits.standard[-1] == WORK, math.log1p(visits_here) / 3,
         len(visits.place) > 1 and visits.place[-1] == visits.place[-2],
         np.count_nonzero(visits.check_in) / len(visits.place),
         math.log1p((question.now - visits.start[0]) / DAY_S) / 4,
     ]  # fmt: skip
-
-
-def type_name(word: str) -> str:
-    """The word that the population's table of types has for a stay's type."""
-    return standard_type(word, trip=False) or "other"
 
 
 def _population_features(
@@ -138,13 +144,13 @@ def _population_features(
 ) -> Table:
     """For type and for category: the chance that people go to one like this next, and this place's part of it."""
     texts, categories, features = ledger.words.texts, ledger.places.rows.view["category"], []
-    for name, spell, recent, words in (
-        (population.TYPES, type_name, visits.type[1 - population.ORDER :], types),
-        (population.CATEGORIES, str, categories[visits.place[1 - population.ORDER :]], categories[listed]),
+    for name, recent, words in (
+        (population.TYPES, visits.standard[1 - population.ORDER :], types),
+        (population.CATEGORIES, categories[visits.place[1 - population.ORDER :]], categories[listed]),
     ):
         table = tables[name]
-        symbol_of = {word: table.symbols.get(spell(texts[word]), -1) for word in set(words.tolist())}
-        chances = population.next_chances(table, [spell(texts[word]) for word in recent.tolist()])
+        symbol_of = {word: table.symbols.get(texts[word], -1) for word in set(words.tolist())}
+        chances = population.next_chances(table, [texts[word] for word in recent.tolist()])
         chances = chances[[symbol_of[word] for word in words.tolist()]]
         features += [_log_share(chances), _log_share(chances * shares / (np.bincount(words, shares)[words] + 1e-9))]
     return np.transpose(features)

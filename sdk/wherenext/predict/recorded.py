@@ -5,11 +5,11 @@ import numpy as np
 from wherenext.bundle.event_types import EventTypes
 from wherenext.predict.moments import Stay
 from wherenext.timeline.clock import stored_times
-from wherenext.timeline.events import HOME
 from wherenext.timeline.grid import distance_m, offsets_m
 from wherenext.timeline.ledger import Ledger
 from wherenext.timeline.rows import Table
 from wherenext.timeline.stays import STAY
+from wherenext.timeline.words import HOME
 
 AWAY_M = 100_000.0
 _OFTEN_VISITS = 5
@@ -22,7 +22,7 @@ class Lens:
         self._types, self._words, places = types, ledger.words.texts, ledger.places.rows.view
         self.often = np.append(np.bincount(events["place"] + 1, minlength=len(places) + 1)[1:] >= _OFTEN_VISITS, False)
         self.away = np.zeros(len(places) + 1, bool)
-        if len(homes := np.flatnonzero(events["type"] == HOME)):
+        if len(homes := np.flatnonzero(ledger.words.stay_types[events["type"]] == HOME)):
             home = events[homes[-1]]
             self.away[:-1] = np.abs(offsets_m(places["lat"], places["lon"], home["lat"], home["lon"])) > AWAY_M
 

@@ -20,13 +20,16 @@ _CHAIN_ORDER = 4
 
 
 class Visits(NamedTuple):
-    """Stays at known places, the oldest first. `local` is the start in local time, and `type` is a word."""
+    """Stays at known places, the oldest first. `local` is the start in local time, `type` is a word, and `standard` the
+    standard type that it counts as.
+    """
 
     place: Table
     start: Table
     end: Table
     local: Table
     type: Table
+    standard: Table
     check_in: Table
 
 
@@ -49,7 +52,8 @@ class RecentVisits:
         place, start, end, offset_s, types, source = (
             events[field][rows] for field in ("place", "start", "end", "start_offset_s", "type", "source")
         )
-        visits = Visits(place.astype(np.intp), start, end, start + offset_s, types, source == CHECK_IN)
+        standard = timeline.ledger.words.stay_types[types]
+        visits = Visits(place.astype(np.intp), start, end, start + offset_s, types, standard, source == CHECK_IN)
         if (learnt := self._learnt) < len(rows):
             new = np.empty(len(rows) - learnt, VISIT)
             new["start"], new["end"], new["place"] = start[learnt:], end[learnt:], place[learnt:]

@@ -1,6 +1,7 @@
 """Visit tables: one ready-made visit or trip a row, taken as it is."""
 
 import math
+import re
 from collections.abc import Iterator
 from datetime import UTC, tzinfo
 from functools import partial
@@ -13,6 +14,8 @@ from wherenext.readers.table import Batch, Header, batches, by_user, degrees, me
 from wherenext.readers.times import TimeColumn
 from wherenext.timeline.clock import zone_at
 
+# A spreadsheet would run such a text as a formula. It is written with an apostrophe in front, which keeps it text.
+FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _TEXT_COLUMNS = ("mode", "place", "type", "category", "purpose", "mood", "company")
 
 
@@ -52,9 +55,14 @@ def _add(rows: Batch, header: Header, times: TimeColumn, zone: tzinfo | None, re
                 lat=lats[row] if located else None,
                 lon=lons[row] if located else None,
                 distance_m=distances_m[row] if 0 <= distances_m[row] < math.inf else None,
-                **{column: cells[row].strip() or None for column, cells in texts.items()},
+                **{column: _text(cells[row]) for column, cells in texts.items()},
             )
         )
+
+
+def _text(cell: str) -> str | None:
+    text = cell.strip()
+    return text[1:] if text.startswith("'") and FORMULA.match(text) else text or None
 
 
 def _nearest_positions(lats: list[float], lons: list[float]) -> Iterator[tuple[float, float]]:

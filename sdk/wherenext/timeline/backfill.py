@@ -10,11 +10,12 @@ import numpy as np
 
 from wherenext.observations import Fixes, Floats, GivenEvent
 from wherenext.timeline.clock import Clock
-from wherenext.timeline.events import CHECK_IN, EVENT, FIRST_MODE, GIVEN, TRACKED, first_from
+from wherenext.timeline.events import CHECK_IN, EVENT, GIVEN, TRACKED, first_from
 from wherenext.timeline.ledger import Ledger
 from wherenext.timeline.rows import Record, Table, join
 from wherenext.timeline.stays import GAP, STAY, TRIP
 from wherenext.timeline.tracker import Found, Tracker
+from wherenext.timeline.words import FIRST_MODE
 
 SHORTEST_HOLE_S = 300.0  # Two sources differ by this much about one event's edges.
 

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from datetime import tzinfo
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from wherenext.timeline.rows import Record, Table, join
 from wherenext.timeline.settings import Settings
 from wherenext.timeline.stays import GAP, STAY
 from wherenext.timeline.tracker import Found, Tracker
+from wherenext.timeline.words import Words
 
 _SLICE = 1 << 18  # Fixes are gathered this many at a time, so that a large file is never copied whole.
 
@@ -41,10 +43,10 @@ class Timeline:
         skipped: How many observations were left out, by reason.
     """
 
-    def __init__(self, settings: Settings | None = None, zone: tzinfo | None = None) -> None:
-        self.settings = settings or Settings()
+    def __init__(self, settings: Settings, zone: tzinfo | None, stands_for: Mapping[str, str]) -> None:
+        self.settings = settings
         self._settings = self.settings.record()
-        self.ledger, self.coverage, self.clock = Ledger(self._settings), Coverage(), Clock(zone)
+        self.ledger, self.coverage, self.clock = Ledger(self._settings, Words(stands_for)), Coverage(), Clock(zone)
         self.skipped: Counter[str] = Counter()
         self.version = self.revision = 0
         self.tracker: Tracker | None = None
@@ -59,7 +61,7 @@ class Timeline:
             self._show_under_way(self.tracker)
         if ledger.events.count and self._changed_since < math.inf:
             since = -math.inf if ledger.retyped else self._changed_since
-            infer_types(ledger.events.view, ledger.places.rows.view, since)
+            infer_types(ledger.events.view, ledger.places.rows.view, ledger.words.stay_types, since)
             self._changed_since, ledger.retyped = math.inf, False
         return ledger.events.view
 

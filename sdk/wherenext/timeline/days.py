@@ -32,7 +32,8 @@ def observed_shares(starts: Table, ends: Table, first_day: int, days: int) -> Ta
     edges = np.maximum.accumulate(np.column_stack([starts, ends]).ravel())
     seconds = np.diff(edges, prepend=edges[0])
     seconds[::2] = 0
-    return np.diff(np.interp(midnights, edges, np.cumsum(seconds) / DAY_S))
+    shares: Table = np.diff(np.interp(midnights, edges, np.cumsum(seconds) / DAY_S))
+    return shares
 
 
 @kernel

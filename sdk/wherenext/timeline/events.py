@@ -1,8 +1,7 @@
-"""How a timeline stores its events, and the words that they refer to."""
+"""How a timeline stores its events."""
 
 import bisect
 
-from wherenext.observations import MODES, STAY_TYPES
 from wherenext.timeline.rows import Table, layout
 
 # Where an event comes from, and so what its end means.
@@ -19,28 +18,8 @@ EVENT = layout(
     leg_count="i4", kind="i1", source="i1",
 )  # fmt: skip
 
-NO_WORD = 0
-_FIRST_WORDS = ("", *STAY_TYPES, *MODES)
-HOME, WORK, OTHER, FIRST_MODE = (_FIRST_WORDS.index(word) for word in ("home", "work", "other", MODES[0]))
-
 
 def first_from(events: Table, time: float) -> int:
     """The index of the first event that starts at or after a time."""
     # NumPy's search would first copy the column, which costs more the longer the history is.
     return bisect.bisect_left(events["start"], time)
-
-
-class Words:
-    """Texts by number, so that events fit in an array. The standard types have the same numbers everywhere."""
-
-    def __init__(self) -> None:
-        self.texts: list[str] = list(_FIRST_WORDS)
-        self._numbers = {text: number for number, text in enumerate(self.texts)}
-
-    def number(self, text: str | None) -> int:
-        if not text:
-            return NO_WORD
-        if text not in self._numbers:
-            self._numbers[text] = len(self.texts)
-            self.texts.append(text)
-        return self._numbers[text]

@@ -6,20 +6,21 @@ import numpy as np
 
 from wherenext.observations import GivenEvent
 from wherenext.timeline.clock import Clock
-from wherenext.timeline.events import EVENT, FIRST_MODE, GIVEN, NO_WORD, ONGOING, OTHER, TRACKED, Words
+from wherenext.timeline.events import EVENT, GIVEN, ONGOING, TRACKED
 from wherenext.timeline.legs import LEG
 from wherenext.timeline.places import NO_PLACE, Places
 from wherenext.timeline.rows import Record, Rows, Table
 from wherenext.timeline.stays import GAP, STAY, TRIP
 from wherenext.timeline.tracker import Found
+from wherenext.timeline.words import FIRST_MODE, NO_WORD, OTHER, Words
 
 
 class Ledger:
     """Events in order of their starts. Rows are made without an id, and get one when they are entered."""
 
-    def __init__(self, settings: Record) -> None:
+    def __init__(self, settings: Record, words: Words) -> None:
         self.events, self.legs = Rows(EVENT), Rows(LEG)
-        self.places, self.words = Places(settings), Words()
+        self.places, self.words = Places(settings), words
         self.next_id = 1
         self.retyped = False  # A place was given a type, which holds for its earlier stays too.
 

@@ -10,11 +10,12 @@ import math
 import numpy as np
 
 from wherenext.jit import helper, kernel
-from wherenext.timeline.events import HOME, NO_WORD, OTHER, WORK, first_from
+from wherenext.timeline.events import first_from
 from wherenext.timeline.places import NO_PLACE
 from wherenext.timeline.rows import Record, Table, layout
 from wherenext.timeline.settings import DAY_S, HOUR_S, WEEK_S, weekday_of
 from wherenext.timeline.stays import STAY
+from wherenext.timeline.words import HOME, NO_WORD, OTHER, WORK
 
 REACH_WEEKS = 9
 _FADE_S = 3.0 * WEEK_S
@@ -25,11 +26,11 @@ _CLAIM = layout(time="f8", hours="f8", night="f8", home="f8", work="f8", place="
 _SCORE = layout(night="f8", home="f8", work="f8")
 
 
-def infer_types(events: Table, places: Table, changed_since: float) -> None:
+def infer_types(events: Table, places: Table, stay_types: Table, changed_since: float) -> None:
     """Set the `type` of every stay that a change at or after `changed_since` can affect."""
     first_week = int(max(changed_since - (REACH_WEEKS + 1) * WEEK_S, events[0]["start"]) // WEEK_S)
     events = events[first_from(events, (first_week - REACH_WEEKS) * WEEK_S) :]
-    _infer(events, places, first_week, np.empty(len(events), _CLAIM), np.zeros(len(places), _SCORE))
+    _infer(events, places, stay_types, first_week, np.empty(len(events), _CLAIM), np.zeros(len(places), _SCORE))
 
 
 @helper
@@ -92,11 +93,11 @@ def _label(stay: Record, places: Table) -> int:
 
 
 @kernel
-def _infer(events: Table, places: Table, first_week: int, claims: Table, scores: Table) -> None:
+def _infer(events: Table, places: Table, stay_types: Table, first_week: int, claims: Table, scores: Table) -> None:
     count = 0
     for stay in events:
         if stay["kind"] == STAY and stay["place"] != NO_PLACE and stay["end"] > stay["start"]:
-            _claim(stay, _label(stay, places), claims[count])
+            _claim(stay, stay_types[_label(stay, places)], claims[count])
             count += 1
     week, low, high = first_week - 2, 0, 0
     before = after = (NO_PLACE, NO_PLACE)

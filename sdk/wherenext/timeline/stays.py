@@ -79,7 +79,8 @@ def _spare_s(points: Table, index: int, known: int) -> float:
         onward = points[index + 1]
         speed_m_s = max(speed_m_s, onward["step_m"] / (onward["time"] - point["time"]))
     travel_s = max(30.0, min(point["step_m"] / speed_m_s, 420 + point["step_m"] / 8))
-    return float(max(0.0, point["time"] - points[index - 1]["time"] - travel_s))
+    # An even number, so that a time found from it or from half of it is a whole second.
+    return float(max(0.0, point["time"] - points[index - 1]["time"] - travel_s) // 2 * 2)
 
 
 @helper

@@ -47,7 +47,7 @@ def test_predict_at_a_time_uses_nothing_after_it(week, tmp_path, at):
     (earlier := tmp_path / "earlier.csv").write_text(csv_of(row for row in rows if row[0] <= MONDAY + DAY + 12 * HOUR))
     forecast = answer("predict", week, "--at", at)
     assert forecast == answer("predict", earlier)
-    assert (forecast["at"], forecast["places"][0]["value"]) == ("2025-06-03T12:00:00-05:00", "place-1")
+    assert (forecast["at"], forecast["current"]["place"]) == ("2025-06-03T12:00:00-05:00", "place-2")
 
 
 def test_predict_within_a_visit_does_not_know_its_end(tmp_path):

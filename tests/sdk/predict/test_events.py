@@ -36,8 +36,9 @@ def test_the_state_is_that_of_the_last_events_whatever_was_asked_before():
         asked.next_events(now=event.end)
     now = events[-1].start
     assert asked.forecast(now) == engine_with(History(events=events)).forecast(now)
-    assert asked.next_events(11, now) == engine_with(History(events=events[-WINDOW - 1 :])).next_events(11, now)
-    assert asked.next_events(11, now) != engine_with(History(events=events[-12:])).next_events(11, now)
+    # Surprise comes from the LSTM alone, without the person's own counts.
+    assert asked.surprise() == engine_with(History(events=events[-WINDOW - 1 :])).surprise()
+    assert asked.surprise() != engine_with(History(events=events[-12:])).surprise()
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -48,7 +49,7 @@ def test_who_came_to_work_one_way_goes_home_that_way(mode):
 
 def test_simulated_people_who_cycle_to_work_are_predicted_to_cycle_home():
     guesses = []
-    for seed in range(60):
+    for seed in range(150):
         events = simulate_person(seed, 14).events
         for index in range(20, len(events) - 2):
             came, stay, left, after = events[index - 1 : index + 3]

@@ -83,7 +83,11 @@ def test_a_stale_context_is_dropped():
 
 def test_the_order_follows_the_persons_record():
     random = np.random.default_rng(0)
-    habits = {1: lambda: "".join(random.choice(list("abcd"), 8)), 2: lambda: "abcdabcd", 3: lambda: "hahbhchd"}
+    habits = {
+        1: lambda: "".join(random.choice(list("abcd"), 8)),
+        2: lambda: "".join("abcd"[step] for step in np.cumsum(random.choice([1, 1, 1, 2], 8)) % 4),
+        3: lambda: "hahbhchd",
+    }
     for order, outing in habits.items():
         assert chain_of(*(outing() for _ in range(60)), max_order=5).order == order
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -87,3 +88,12 @@ def test_looking_after_every_day_gives_what_one_look_at_the_end_gives(seed):
 def test_hours_between_agrees_with_counting_minutes(start, length, from_h, to_h):
     minutes = sum(from_h * 60 <= minute % 1440 < to_h * 60 for minute in range(start, start + length))
     assert abs(_hours_between(start * 60, (start + length) * 60, from_h, to_h) - minutes / 60) < 1e-9
+
+
+@pytest.mark.parametrize("word", ["home", "Home", "house"])
+def test_any_word_for_home_beats_the_hours_spent(word):
+    engine = Engine(tz=LIMA)
+    for day in range(5):
+        engine.add_visit(MONDAY + day * DAY, MONDAY + day * DAY + 14 * HOUR, place="ward")
+        engine.add_visit(MONDAY + day * DAY + 15 * HOUR, MONDAY + day * DAY + 20 * HOUR, place="flat", type=word)
+    assert {place.id: place.type for place in engine.places()} == {"ward": "work", "flat": "home"}

@@ -1,0 +1,79 @@
+"""The beam search beside the stock TFLite form of the same weights, and each question's cost as history grows.
+
+python benchmarks/forecast.py
+"""
+
+import itertools
+from functools import partial
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter, OpResolverType
+from timing import best_cpu_s
+
+import wherenext
+from wherenext.observations import History
+from wherenext.predict import beam
+from wherenext.predict.event_encoder import WINDOW
+from wherenext.predict.event_model import EventModel
+from wherenext_converters.tflite import to_tflite
+from wherenext_trainer.event_training import network_of
+from wherenext_trainer.people import timeline_of
+from wherenext_trainer.simulator import simulate_person
+
+WIDTH, DEPTH = 5, 8
+
+
+def stock_s(tflite, windows, resolver):
+    """Only the model's runs are timed, as if choosing and encoding the hypotheses cost nothing."""
+    interpreter = Interpreter(model_content=tflite, num_threads=1, experimental_op_resolver_type=resolver)
+    interpreter.allocate_tensors()
+    source, result = interpreter.get_input_details()[0]["index"], interpreter.get_output_details()[0]["index"]
+
+    def run():
+        interpreter.set_tensor(source, windows)
+        interpreter.invoke()
+        interpreter.get_tensor(result)
+
+    return DEPTH * best_cpu_s(run, 9, 20)
+
+
+def beams(events):
+    bundle = wherenext.load_bundle()
+    model, timeline = EventModel(bundle), timeline_of(History(events=events), bundle.settings, None, {})
+    steps = model.encoder.steps(timeline.events[-WINDOW:], timeline.ledger.words.texts)
+    ours = best_cpu_s(partial(beam.search, model, model.run(steps)[-1], steps[-1]["local"], WIDTH, DEPTH), 9, 100)
+    tflite = to_tflite(network_of(bundle).whole_window(WIDTH))
+    windows = np.stack([model.encoder.encode(steps)] * WIDTH)
+    resolvers = OpResolverType.AUTO, OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
+    stock = min(stock_s(tflite, windows, resolver) for resolver in resolvers)
+    print(
+        f"Beam of width {WIDTH} and depth {DEPTH}: {ours * 1e3:.2f} ms; stock {stock * 1e3:.2f} ms; {stock / ours:.0f}x"
+    )
+
+
+def growth(events, days):
+    known = sum(event.start < events[0].start + days * 86400 for event in events)
+    engine, later, seconds = wherenext.Engine(), iter(events[known:]), itertools.count(1)
+    engine.add_history(History(events=events[:known]))
+
+    def ask(question):
+        question(now=engine.last_seen.timestamp() + next(seconds))
+
+    def add_and_ask():
+        engine.add_history(History(events=[next(later)]))
+        ask(engine.forecast)
+
+    jobs = partial(ask, engine.next_places), partial(ask, engine.forecast), add_and_ask
+    print(f"{days:6,} {known:7,}", *(f"{best_cpu_s(job, 5, 10) * 1e3:12.2f}" for job in jobs))
+
+
+def main():
+    events = simulate_person(1, 3700, routine="office").events
+    beams(events[:500])
+    print("  days  events  next_places     forecast  add, forecast  (ms)")
+    for days in (30, 365, 1100, 3650):
+        growth(events, days)
+
+
+if __name__ == "__main__":
+    main()
