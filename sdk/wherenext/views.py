@@ -1,7 +1,10 @@
 """The timeline's arrays as the events, places and days that callers see."""
 
 import math
-from datetime import date, datetime, timedelta
+from collections.abc import Sequence
+from datetime import date, timedelta
+from itertools import pairwise, repeat
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,7 +13,7 @@ from wherenext.observations import MODES
 from wherenext.predict.event_encoder import type_indices
 from wherenext.results import Day, Event, Leg, Place
 from wherenext.timeline.builder import Timeline
-from wherenext.timeline.clock import stored_times
+from wherenext.timeline.clock import starts_and_ends, stored_times
 from wherenext.timeline.days import hourly_places, observed_shares
 from wherenext.timeline.events import CHECK_IN
 from wherenext.timeline.places import NO_PLACE
@@ -18,7 +21,7 @@ from wherenext.timeline.rows import Table
 from wherenext.timeline.settings import DAY_S, HOUR_S
 from wherenext.timeline.stays import STAY
 
-_KINDS = np.array(["stay", "trip", "gap"], object)
+Result = TypeVar("Result", Event, Leg)
 
 
 def events_of(timeline: Timeline, types: EventTypes, first: int = 0) -> list[Event]:
@@ -26,22 +29,22 @@ def events_of(timeline: Timeline, types: EventTypes, first: int = 0) -> list[Eve
     rows, ledger = timeline.events[first:], timeline.ledger
     if not len(rows):
         return []
-    starts, ends = stored_times(rows, "start"), stored_times(rows, "end")
+    starts, ends = starts_and_ends(rows)
     names, ids, texts = (*types.names, None), [*ledger.places.ids, None], [None, *ledger.words.texts[1:]]
     columns = [
         rows["id"].tolist(),
-        _KINDS[rows["kind"]].tolist(),
-        [names[index] for index in type_indices(rows, ledger.words.texts, types)],
-        starts,
-        ends,
+        _pick(("stay", "trip", "gap"), rows["kind"]),
+        _pick(names, type_indices(rows, ledger.words.texts, types)),
+        starts.tolist(),
+        ends.tolist(),
         [False] * (len(rows) - 1) + [timeline.is_open],
-        [ids[index] for index in rows["place"].tolist()],
+        _pick(ids, rows["place"]),
         *(_numbers(rows[field]) for field in ("lat", "lon", "distance_m")),
         _legs(rows, ledger.legs.view, starts, ends, types),
         (rows["source"] == CHECK_IN).tolist(),
-        *([texts[word] for word in rows[field].tolist()] for field in ("category", "purpose", "mood", "company")),
+        *(_pick(texts, rows[field]) for field in ("category", "purpose", "mood", "company")),
     ]
-    return list(map(Event._make, zip(*columns, strict=True)))
+    return _tuples(Event, columns)
 
 
 def places_of(timeline: Timeline, types: EventTypes) -> list[Place]:
@@ -52,15 +55,14 @@ def places_of(timeline: Timeline, types: EventTypes) -> list[Place]:
     rows, texts = ledger.places.rows.view[used], ledger.words.texts
     places = map(
         Place,
-        [ledger.places.ids[index] for index in used.tolist()],
-        [types.names[index] for index in type_indices(stays[last], texts, types)],
+        _pick(ledger.places.ids, used),
+        _pick(types.names, type_indices(stays[last], texts, types)),
         [texts[word] or None for word in rows["category"].tolist()],
         _numbers(rows["lat"]),
         _numbers(rows["lon"]),
         visits.tolist(),
         (np.bincount(stays["place"], stays["end"] - stays["start"])[used] / HOUR_S).tolist(),
-        stored_times(stays[first], "start"),
-        stored_times(stays[last], "start"),
+        *(stored_times(stays["start"][rows], stays["start_offset_s"][rows]) for rows in (first, last)),
     )
     return sorted(places, key=lambda place: (-place.hours, -place.visits))
 
@@ -89,6 +91,11 @@ def days_of(timeline: Timeline) -> list[Day]:
     ]
 
 
+def _pick(texts: Sequence[str | None], indices: Table) -> list[Any]:
+    picked: list[Any] = np.array(texts, object)[indices].tolist()
+    return picked
+
+
 def _numbers(column: Table) -> list[float | None]:
     numbers = column.astype(object)
     numbers[np.isnan(column)] = None
@@ -96,23 +103,20 @@ def _numbers(column: Table) -> list[float | None]:
     return listed
 
 
-def _legs(
-    rows: Table, pool: Table, starts: list[datetime], ends: list[datetime], types: EventTypes
-) -> list[tuple[Leg, ...]]:
-    modes = [types.names[types.index(mode, trip=True)] for mode in MODES]
-    found: list[tuple[Leg, ...]] = [()] * len(rows)
-    trips = np.flatnonzero(rows["leg_count"])
-    lowest = int(rows["first_leg"][trips].min(initial=len(pool)))
-    stored = pool[lowest:].tolist()
-    for index, first, count in zip(
-        trips.tolist(), (rows["first_leg"][trips] - lowest).tolist(), rows["leg_count"][trips].tolist(), strict=True
-    ):
-        legs, start, trip_end = [], starts[index], ends[index]
-        for number, (end_time, *route, mode) in enumerate(stored[first : first + count], 1):
-            end = trip_end
-            if number < count:
-                end = min(max(datetime.fromtimestamp(end_time, start.tzinfo), start), trip_end)
-            legs.append(Leg(modes[mode], start, end, *route))
-            start = end
-        found[index] = tuple(legs)
-    return found
+def _legs(rows: Table, pool: Table, starts: Table, ends: Table, types: EventTypes) -> list[tuple[Leg, ...]]:
+    """The legs of each event. A trip that was cut short keeps them within its own times."""
+    counts = rows["leg_count"]
+    stops, trip = np.cumsum(counts), np.repeat(np.arange(len(rows)), counts)
+    legs = pool.take(np.arange(len(trip)) + (rows["first_leg"] + counts - stops)[trip])
+    leg_starts, leg_ends, changes = starts[trip], ends[trip], np.flatnonzero(trip[1:] == trip[:-1])
+    first, last, offsets_s = (rows[field][trip[changes]] for field in ("start", "end", "start_offset_s"))
+    leg_ends[changes] = leg_starts[changes + 1] = stored_times(legs["end"][changes].clip(first, last), offsets_s)
+    modes = _pick([types.names[types.index(mode, trip=True)] for mode in MODES], legs["mode"])
+    route = (legs[field] for field in ("distance_m", "start_lat", "start_lon", "end_lat", "end_lon"))
+    made = tuple(_tuples(Leg, [modes, *(column.tolist() for column in (leg_starts, leg_ends, *route))]))
+    return [made[start:stop] for start, stop in pairwise([0, *stops.tolist()])]
+
+
+def _tuples(kind: type[Result], columns: list[list[Any]]) -> list[Result]:
+    """Named tuples made without a Python call for each."""
+    return list(map(tuple.__new__, repeat(kind), zip(*columns, strict=True)))

@@ -77,10 +77,10 @@ class EventNetwork:
     def whole_window(self, batch: int) -> Any:
         """The stock form, which reads a whole window for each answer. Benchmarks compare with it."""
         events = keras.Input((WINDOW, self.encoder.width), batch)
-        embedded = self._embedded(events)
-        return keras.Model(
-            events, ops.concatenate(self._heads(events[:, -1], embedded[:, -1], self._lstm(embedded)[:, -1]), -1)
-        )
+        embedded, last_only = self._embedded(events), layers.LSTM(UNITS)
+        heads = self._heads(events[:, -1], embedded[:, -1], last_only(embedded))
+        last_only.set_weights(self._lstm.get_weights())
+        return keras.Model(events, ops.concatenate(heads, axis=-1))
 
     def loss(self, targets: Any, logits: Any) -> Any:
         """The two cross-entropies, summed, for each event that is an example."""

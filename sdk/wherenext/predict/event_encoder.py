@@ -67,13 +67,14 @@ class Encoder(NamedTuple):
         return rows
 
 
-def type_indices(events: Table, words: list[str], types: EventTypes) -> list[int]:
+def type_indices(events: Table, words: list[str], types: EventTypes) -> Table:
     """Which of a bundle's types each event has, or one past the last for a gap."""
-    keys = (3 * events["type"] + events["kind"]).tolist()
-    index_of = {
-        key: len(types) if key % 3 == GAP else types.index(words[key // 3], trip=key % 3 == TRIP) for key in set(keys)
-    }
-    return [index_of[key] for key in keys]
+    keys = 3 * events["type"] + events["kind"]
+    index_of = np.bincount(keys)
+    for key in np.flatnonzero(index_of).tolist():
+        index_of[key] = len(types) if key % 3 == GAP else types.index(words[key // 3], trip=key % 3 == TRIP)
+    indices: Table = index_of[keys]
+    return indices
 
 
 def lengths_s(events: Table) -> Table:

@@ -28,7 +28,7 @@ class _Like(NamedTuple):
     """For each like event: how long the current one would last if it went the same way, and what followed."""
 
     scaled_lengths: Table
-    next_types: list[int]
+    next_types: Table
     weights: Table
     same_before: Table
 

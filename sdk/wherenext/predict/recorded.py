@@ -4,7 +4,7 @@ import numpy as np
 
 from wherenext.bundle.event_types import EventTypes
 from wherenext.predict.moments import Stay
-from wherenext.timeline.clock import stored_times
+from wherenext.timeline.clock import starts_and_ends
 from wherenext.timeline.grid import distance_m, offsets_m
 from wherenext.timeline.ledger import Ledger
 from wherenext.timeline.rows import Table
@@ -34,9 +34,7 @@ class Lens:
         """The stays among these events. Each is measured from the home last stayed at, so a move is no journey."""
         rows, stays, home = events[events["kind"] == STAY], [], (np.nan, np.nan)
         columns = [rows[field].tolist() for field in ("type", "purpose", "place", "lat", "lon")]
-        for start, end, word, purpose, place, lat, lon in zip(
-            stored_times(rows, "start"), stored_times(rows, "end"), *columns, strict=True
-        ):
+        for start, end, word, purpose, place, lat, lon in zip(*starts_and_ends(rows), *columns, strict=True):
             if (standard := self.standard(self._words[word])) == "home":
                 home = lat, lon
             away = distance_m(lat, lon, *home) > AWAY_M

@@ -7,8 +7,13 @@ from datetime import datetime, timedelta, timezone, tzinfo
 from importlib.util import find_spec
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+import numpy as np
+
 from wherenext.errors import InputError
 from wherenext.timeline.rows import Table
+from wherenext.timeline.settings import DAY_S
+
+_PERIOD_S = 5 * DAY_S  # No zone changes its clocks and changes them back so soon.
 
 
 def parse_zone(tz: str | tzinfo | None) -> tzinfo | None:
@@ -54,11 +59,34 @@ def local_time(time: float, zone: tzinfo | None) -> datetime:
     return datetime.fromtimestamp(math.ceil(time), fixed_zone(offset_in(zone, time)))
 
 
-def stored_times(events: Table, edge: str) -> list[datetime]:
-    """The "start" or the "end" of each event, with the offset stored for it."""
-    return list(
-        map(datetime.fromtimestamp, events[edge].tolist(), map(fixed_zone, events[f"{edge}_offset_s"].tolist()))
+def stored_times(times: Table, offsets_s: Table) -> Table:
+    """Times as they go out, in an array of objects, with the offsets stored for them."""
+    local = map(datetime.fromtimestamp, times.tolist(), map(fixed_zone, offsets_s.tolist()))
+    return np.fromiter(local, object, len(times))
+
+
+def starts_and_ends(events: Table) -> tuple[Table, Table]:
+    """The same for events. Most end as the next one starts, and then share its time."""
+    starts = stored_times(events["start"], events["start_offset_s"])
+    own = np.ones(len(events), bool)
+    own[:-1] = (events["end"][:-1] != events["start"][1:]) | (
+        events["end_offset_s"][:-1] != events["start_offset_s"][1:]
     )
+    ends = np.concatenate([starts[1:], starts[:1]])
+    ends[own] = stored_times(events["end"][own], events["end_offset_s"][own])
+    return starts, ends
+
+
+def _offsets_in(zone: tzinfo | None, times: Table) -> Table:
+    """Asks the zone about each time only in the periods in which its clocks change."""
+    if len(times) < 16:
+        return np.array([offset_in(zone, time) for time in times.tolist()])
+    periods, period_of = np.unique(times // _PERIOD_S * _PERIOD_S, return_inverse=True)
+    edges = np.array([(offset_in(zone, start), offset_in(zone, start + _PERIOD_S)) for start in periods.tolist()])
+    offsets_s, at_end_s = edges[period_of].T
+    changing = np.flatnonzero(offsets_s != at_end_s)
+    offsets_s[changing] = [offset_in(zone, time) for time in times[changing].tolist()]
+    return np.asarray(offsets_s)
 
 
 class Clock:
@@ -76,9 +104,20 @@ class Clock:
             return own_offset_s
         return offset_in(self.zone or zone_at(*self._position), time)
 
-    def offsets_s(self, times: Table, own_offsets_s: Table, lats: Table, lons: Table) -> list[int]:
+    def offsets_s(self, times: Table, own_offsets_s: Table, lats: Table, lons: Table) -> Table:
         """The offset at each of these times and positions."""
-        return list(map(self.offset_s, times.tolist(), own_offsets_s.tolist(), lats.tolist(), lons.tolist()))
+        if len(times):
+            self._position = (float(lats[-1]), float(lons[-1]))
+        if self.zone:
+            return _offsets_in(self.zone, times)
+        offsets_s, unknown = own_offsets_s.copy(), np.flatnonzero(own_offsets_s == 0)
+        # Stays recur, so each spot is looked up once. The map of zones is no finer than this rounding.
+        spots, spot_of = np.unique((lats[unknown] + 1j * lons[unknown]).round(3), return_inverse=True)
+        zones = np.fromiter(map(zone_at, spots.real.tolist(), spots.imag.tolist()), object, len(spots))
+        for zone in set(zones):
+            rows = unknown[(zones == zone)[spot_of]]
+            offsets_s[rows] = _offsets_in(zone, times[rows])
+        return offsets_s
 
     def zone_after(self, time: float, offset_s: int) -> tzinfo:
         """The zone for the days after an event: one with rules for clock changes, if one agrees with its offset."""

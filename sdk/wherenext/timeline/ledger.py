@@ -46,8 +46,10 @@ class Ledger:
         self.legs.extend(legs)
         lats, lons = segments["anchor_lat"].copy(), segments["anchor_lon"].copy()
         lats[trips], lons[trips] = legs["start_lat"][first_legs[trips]], legs["start_lon"][first_legs[trips]]
-        rows["start_offset_s"] = clock.offsets_s(rows["start"], segments["start_offset_s"], lats, lons)
-        rows["end_offset_s"] = clock.offsets_s(rows["end"], segments["end_offset_s"], rows["lat"], rows["lon"])
+        starts = rows["start"], segments["start_offset_s"], lats, lons
+        ends = rows["end"], segments["end_offset_s"], rows["lat"], rows["lon"]
+        offsets_s = clock.offsets_s(*map(np.concatenate, zip(starts, ends, strict=True)))
+        rows["start_offset_s"], rows["end_offset_s"] = offsets_s.reshape(2, -1)
         return rows
 
     def place_stays(self, rows: Table, segments: Table) -> None:
