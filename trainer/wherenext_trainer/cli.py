@@ -83,7 +83,7 @@ def train(
 
 
 @app.command()
-def starter(out: BundleOut, people: Annotated[int, Option(min=20)] = 4000, seed: Seed = 0) -> None:
+def starter(out: BundleOut, people: Annotated[int, Option(min=20)] = 6000, seed: Seed = 0) -> None:
     """Train a bundle from nothing on simulated people, as the one that ships with wherenext was."""
     _check_can_train(out)
     timelines = [timeline_of(history, Settings(), None, {}) for history in starter_histories(people, seed)]

@@ -33,14 +33,14 @@ def train_events(
     if base:
         network.start_from(network_of(base))
     steps = sum(1 for _ in batches(training, encoder, None))
-    schedule = Schedule(20, steps, 3e-3) if base else Schedule(20, steps, 6e-3)
+    schedule = Schedule(14, steps, 6e-3)
     loss = fit(
         "Event LSTM",
         network.windows,
         network.loss,
         lambda: batches(training, encoder, random),
         batches(validation, encoder, None),
-        schedule,
+        schedule.fine_tuning(sum(track.examples for track in training)) if base else schedule,
         report,
     )
     return network, loss / max(1, sum(track.examples for track in validation))

@@ -13,6 +13,8 @@ from wherenext.timeline.rows import Table
 Batches = Iterable[tuple[Table, Table]]
 Report = Callable[[str, int, int], None]  # What is being done, how much of it is done, and of how much.
 
+_PLENTY = 300_000
+
 
 class Schedule(NamedTuple):
     """How long and how fast to learn. The rate rises for the first twentieth of the steps, then falls to nothing."""
@@ -21,6 +23,10 @@ class Schedule(NamedTuple):
     steps_per_epoch: int
     rate: float
     weight_decay: float = 0.02
+
+    def fine_tuning(self, examples: int) -> "Schedule":
+        """The schedule for starting from trained weights: the fewer the examples, the less they may move."""
+        return self._replace(rate=self.rate * min(1.0, math.sqrt(examples / _PLENTY)))
 
 
 def fit(

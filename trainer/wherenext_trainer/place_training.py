@@ -51,14 +51,14 @@ def train_places(
         for batch in np.resize(indices, (math.ceil(len(indices) / _BATCH), _BATCH)):
             yield examples.rows[batch].astype(np.float32), examples.slots[batch]
 
-    steps = math.ceil(len(training) / _BATCH)
+    schedule = Schedule(8, math.ceil(len(training) / _BATCH), 5e-3)
     loss = fit(
         "Place ranker",
         ranker,
         keras.losses.sparse_categorical_crossentropy,
         lambda: batches(random.permutation(training)),
         batches(validation),
-        Schedule(6, steps, 2e-3) if base else Schedule(6, steps, 5e-3),
+        schedule.fine_tuning(len(training)) if base else schedule,
         report,
     )
     return ranker, loss / max(1, math.ceil(len(validation) / _BATCH) * _BATCH)

@@ -16,7 +16,8 @@ from wherenext.engine import Engine
 from wherenext.errors import InputError
 from wherenext.results import jsonable
 
-DEMO_FIXES = Path(__file__).with_name("demo.csv.gz")
+DEMO_FIXES = Path(__file__).with_name("demo.csv.gz")  # `make demo-data` writes it.
+_DEMO_AT = "2024-04-30T14:00+02:00"
 _DEMO_DAYS_SHOWN = 3
 
 app = new_app("Turn location history into a timeline and a forecast. Nothing leaves this machine.")
@@ -42,7 +43,7 @@ _BY_SUFFIX = {".geojson": Format.GEOJSON, ".json": Format.GEOJSON, ".gpx": Forma
 @app.command()
 def demo(as_json: AsJson = False) -> None:
     """Show a simulated month, its timeline and its forecast."""
-    engine, now = load([str(DEMO_FIXES)])
+    engine, now = load([str(DEMO_FIXES)], at=_DEMO_AT)
     forecast = engine.forecast(now)
     if as_json:
         _print_json({"timeline": _timeline_json(engine), "forecast": forecast.to_dict()})

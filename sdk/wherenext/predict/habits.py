@@ -40,8 +40,9 @@ def personalised(prediction: Prediction, events: Table, words: list[str], types:
     if like is None:
         return prediction._replace(durations=durations)
     # The way someone came decides the way they leave, and where a trip began decides how long it takes.
-    type_weights = like.weights * np.where(like.same_before, 1.0, 0.1)
-    length_weights = like.weights * np.where(like.same_before, 1.0, 0.1 if events[-1]["kind"] == TRIP else 0.7)
+    is_trip = events[-1]["kind"] == TRIP
+    type_weights = like.weights * np.where(like.same_before, 1.0, 0.15 if is_trip else 0.03)
+    length_weights = like.weights * np.where(like.same_before, 1.0, 0.1 if is_trip else 0.7)
 
     spans = np.exp(-0.5 * ((_SPAN_CENTRES - like.scaled_lengths * SPANS) / 1.5) ** 2)
     next_types = prediction.next_types * (_MODEL_WEIGHT * (durations.reshape(SPANS, -1).sum(1, keepdims=True) + 0.01))

@@ -11,7 +11,7 @@ import numpy as np
 from wherenext.bundle.runtime import Matrix
 from wherenext.predict.visits import Visits
 from wherenext.timeline.rows import Table
-from wherenext.timeline.settings import DAY_S, HOUR_S, weekday_of, weekdays_of
+from wherenext.timeline.settings import DAY_S, HOUR_S, weekdays_of
 
 WAYS = 30
 _DAY_STARTS_S = 4 * HOUR_S  # An evening that runs past midnight is still the same day.
@@ -77,7 +77,12 @@ def weigh(visits: Visits, question: Question, away_m: Table, categories: Table, 
 
     day = (visits.local.astype(np.int64) - _DAY_STARTS_S) // DAY_S
     today = day == (local_now - _DAY_STARTS_S) // DAY_S
-    weekdays, weekday = _previous(weekdays_of(visits.local + length_h * HOUR_S), -1), weekday_of(local_now)
+    # Someone at home on Friday night leaves on Saturday, so each departure is moved to the next such time of day.
+    ahead_s = (9 - _clock_hours(left_ago_h + 9)) * np.float32(HOUR_S) if question.left is None else np.zeros(1)
+    weekdays, weekday = (
+        weekdays_of(local_now - left_ago_h * np.float64(HOUR_S)),
+        weekdays_of(local_now + ahead_s.astype(float)),
+    )
     same_kind, same_weekday = (weekdays < 5) == (weekday < 5), weekdays == weekday
     later_that_day = _previous(np.maximum.accumulate(np.where(here, day, 0)), 0) == day
 

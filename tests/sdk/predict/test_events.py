@@ -43,8 +43,13 @@ def test_the_state_is_that_of_the_last_events_whatever_was_asked_before():
 
 @pytest.mark.parametrize("mode", MODES)
 def test_who_came_to_work_one_way_goes_home_that_way(mode):
-    life = Life().office_days(8).go(8, "office", "work", mode)
+    life = Life().office_days(8, mode).go(8, "office", "work", mode)
     assert life.engine.next_events(1, life.at(16))[0].value == mode
+
+
+def test_a_driver_who_cycles_to_work_for_once_cycles_home():
+    life = Life().office_days(8, "car").go(8, "office", "work", "bike")
+    assert life.engine.next_events(1, life.at(16))[0].value == "bike"
 
 
 def test_simulated_people_who_cycle_to_work_are_predicted_to_cycle_home():

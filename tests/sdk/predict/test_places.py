@@ -72,3 +72,9 @@ def test_visits_without_places_give_no_guess():
     engine = Engine()
     engine.add_visit(MONDAY, type="home")
     assert engine.next_places(now=MONDAY) == []
+
+
+def test_on_friday_night_the_next_place_is_saturdays():
+    life = Life().office_days(25)
+    assert best(life.engine, life.at(-1)) == "office"
+    assert best(life.office_days(1).engine, life.at(-1)) == "market"
