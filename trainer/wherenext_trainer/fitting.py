@@ -14,6 +14,7 @@ Batches = Iterable[tuple[Table, Table]]
 Report = Callable[[str, int, int], None]  # What is being done, how much of it is done, and of how much.
 
 _PLENTY = 300_000
+_FEWEST_STEPS = 150  # Enough to learn a routine that the base has never seen.
 
 
 class Schedule(NamedTuple):
@@ -25,8 +26,9 @@ class Schedule(NamedTuple):
     weight_decay: float = 0.02
 
     def fine_tuning(self, examples: int) -> "Schedule":
-        """The schedule for starting from trained weights: the fewer the examples, the less they may move."""
-        return self._replace(rate=self.rate * min(1.0, math.sqrt(examples / _PLENTY)))
+        """The schedule for starting from trained weights: the fewer the examples, the gentler the steps."""
+        epochs = max(self.epochs, math.ceil(_FEWEST_STEPS / self.steps_per_epoch))
+        return self._replace(epochs=epochs, rate=self.rate * min(1.0, max(0.2, math.sqrt(examples / _PLENTY))))
 
 
 def fit(

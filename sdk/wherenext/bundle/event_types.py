@@ -13,7 +13,8 @@ class EventTypes:
     def __init__(self, stands_for: Mapping[str, str]) -> None:
         self.by_name = stands_for
         self.names, self.stands_for = tuple(stands_for), tuple(stands_for.values())
-        self._indices = {(name, stands_for[name] in MODES): index for index, name in enumerate(self.names)}
+        self.is_trip = tuple(standard in MODES for standard in self.stands_for)
+        self._indices = {key: index for index, key in enumerate(zip(self.names, self.is_trip, strict=True))}
 
     def __len__(self) -> int:
         return len(self.names)

@@ -1,10 +1,12 @@
 """What both commands do at a terminal: one-line errors, notes and progress on standard error."""
 
+import io
 import logging
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import cast
 
 import typer
 
@@ -20,6 +22,7 @@ def new_app(description: str) -> typer.Typer:
 
 def run(app: typer.Typer) -> None:
     logging.basicConfig(format="%(message)s")
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(errors="replace")  # A place's name may not fit the locale.
     try:
         app()
     except WherenextError as error:

@@ -9,8 +9,9 @@ from wherenext.predict import ending
 from wherenext.predict.event_encoder import SPANS, STEP, WINDOW, lengths_s, on_log_scale
 from wherenext.predict.event_model import EventModel, Prediction
 from wherenext.predict.habits import personalised
+from wherenext.timeline.events import TRACKED
 from wherenext.timeline.rows import Table
-from wherenext.timeline.stays import GAP
+from wherenext.timeline.stays import GAP, TRIP
 
 
 class Underway(NamedTuple):
@@ -32,6 +33,11 @@ class EventOutlook:
         same = earlier is not None and earlier.steps.tobytes() == self.steps.tobytes()
         self._predictions: list[Prediction] = earlier._predictions if earlier and same else model.run(self.steps)
         self._expected = personalised(self._predictions[-1], events, words, model.encoder.types)
+        if self.current["source"] == TRACKED and self.current["kind"] != GAP:
+            # The model also knows records without trips, but stays and trips that are found in fixes alternate.
+            other_kind = np.not_equal(model.encoder.types.is_trip, self.current["kind"] == TRIP)
+            chances = (self._expected.next_types + 1e-9) * other_kind
+            self._expected = self._expected._replace(next_types=chances / chances.sum(axis=1, keepdims=True))
 
     def next_types(self, now: float, ended: bool) -> Table:
         """The chance of each type for the next event."""

@@ -1,12 +1,12 @@
 """Answers questions about one timeline, working out each part once for as long as the timeline stands still."""
 
 from datetime import datetime, tzinfo
+from typing import Literal
 
 import numpy as np
 
 from wherenext.bundle import Bundle
 from wherenext.errors import InputError
-from wherenext.observations import MODES
 from wherenext.predict import beam, ending
 from wherenext.predict.event_model import EventModel
 from wherenext.predict.events import EventOutlook
@@ -49,7 +49,8 @@ class Forecaster:
     def next_events(self, k: int, now: float) -> list[Guess]:
         chances, names = self._look().next_types(now, self._ended(now)), self._bundle.event_types.names
         chances = chances.astype(np.float64) / chances.sum(dtype=np.float64)
-        return [Guess(names[kind], float(chances[kind])) for kind in np.argsort(-chances, kind="stable")[:k]]
+        best = np.argsort(-chances, kind="stable")[:k].tolist()
+        return [Guess(names[kind], float(chances[kind])) for kind in best if chances[kind]]
 
     def ends_at(self, now: float) -> Interval:
         event, zone = self._look().underway(now, self._ended(now)), self.zone()
@@ -67,8 +68,8 @@ class Forecaster:
         place = None if ended or last["place"] < 0 else self._timeline.ledger.places.ids[last["place"]]
         current = FutureEvent("gap", None, start, None, None)
         if event.type < len(types):
-            is_trip = types.stands_for[event.type] in MODES
-            current = FutureEvent("trip" if is_trip else "stay", types.names[event.type], start, None, place)
+            kind: Literal["stay", "trip"] = "trip" if types.is_trip[event.type] else "stay"
+            current = FutureEvent(kind, types.names[event.type], start, None, place)
         return Storyteller(self._timeline, types, self._rank(now), zone).tell(levels, current, now, recorded=not ended)
 
     def moments(self) -> list[Moment]:

@@ -101,3 +101,8 @@ def test_a_bad_bundle_gives_one_line(week, cause):
 )
 def test_a_bad_option_gives_one_line(week, option, cause):
     assert cause in refusal(run("wherenext", "predict", week, option))
+
+
+def test_a_name_that_the_locale_cannot_spell_is_still_shown(tmp_path):
+    (path := tmp_path / "visits.csv").write_text("start,place\n2025-06-02T09:00-05:00,Zoë\n", encoding="utf-8")
+    assert "(Zo?)" in run("wherenext", "timeline", path, env={"PYTHONIOENCODING": "ascii"}).stdout

@@ -112,3 +112,8 @@ def test_an_unusual_event_is_a_surprise():
     odd.engine.add_trip(odd.at(1.5), mode="bike")
     assert usual.engine.surprise() < 0.6 < 0.95 < odd.engine.surprise()
     assert engine_with(History(events=[GivenEvent(MONDAY)])).surprise() is None
+
+
+def test_a_stay_found_in_fixes_is_followed_by_a_trip_even_if_it_is_the_first():
+    track = Track().stay(HOUR)
+    assert {guess.value for guess in track.engine().next_events(11, track.time)} == set(MODES)

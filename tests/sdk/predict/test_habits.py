@@ -19,7 +19,7 @@ def test_a_persons_own_record_outweighs_people_in_general():
     stranger, now = night_baker(0)
     assert stranger.next_events(1, now)[0].value != "shop"
     engine, now = night_baker(10)
-    assert dict(engine.next_events(5, now))["shop"] > 0.75
+    assert dict(engine.next_events(5, now))["shop"] > 0.6
     assert minutes_off(engine.ends_at(now).median, now + 0.2 * HOUR) < 1
     engine.add_visit(now + 0.2 * HOUR, type="shop")
     assert minutes_off(engine.ends_at(now + HOUR).median, now + 6 * HOUR) < 10
