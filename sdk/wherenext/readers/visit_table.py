@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from datetime import UTC, tzinfo
 from functools import partial
@@ -46,6 +47,8 @@ def _add(rows: Batch, header: Header, times: TimeColumn, zone: tzinfo | None, re
             recording.skipped[str(reason)] += 1
             continue
         located = math.isfinite(lats[row] + lons[row])
+        if not located and any(rows[column][row].strip() for column in ("lat", "lon") if column in rows):
+            recording.skipped["unreadable position of an event that was kept"] += 1
         recording.table_events.append(
             GivenEvent(
                 start,
@@ -61,7 +64,7 @@ def _add(rows: Batch, header: Header, times: TimeColumn, zone: tzinfo | None, re
 
 
 def _text(cell: str) -> str | None:
-    text = cell.strip()
+    text = unicodedata.normalize("NFC", cell.strip())
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text or None
 
 

@@ -60,3 +60,10 @@ def test_without_a_position_wall_clock_times_are_the_devices(tmp_path):
         (event,) = read(path).events
     time.tzset()
     assert (event.start, event.start_offset_s) == (datetime.fromisoformat(WALL_CLOCK + "+09:00").timestamp(), 32_400)
+
+
+def test_a_lost_position_is_counted_and_accents_have_one_spelling(tmp_path):
+    rows = "start,place,lat,lon\n2023-11-17T10:00Z,Cafe\u0301,(34.9),(56.1)\n2023-11-17T11:00Z,Caf\xe9,,\n"
+    history = read(write(tmp_path, rows))
+    assert [event.place for event in history.events] == ["Caf\xe9"] * 2
+    assert history.skipped == {"unreadable position of an event that was kept": 1}
