@@ -19,13 +19,14 @@ from timing import best_cpu_s
 
 from wherenext.readers import read, read_people, size_of
 
-# Runs in a process of its own, so that the peak is the reader's. Linux carries `ru_maxrss` over from the parent.
-READ_AND_MEASURE = """
+# Runs in a process of its own, so that the peak is the load's. Linux carries `ru_maxrss` over from the parent.
+LOAD_AND_MEASURE = """
 import re, sys, time
-from wherenext.readers import read
-started = time.process_time()
-fixes = len(read(sys.argv[1]).fixes)
-print(fixes, time.process_time() - started, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+from wherenext import Engine
+started, engine = time.process_time(), Engine()
+engine.add_file(sys.argv[1])
+events = len(engine.timeline())
+print(events, time.process_time() - started, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
 
@@ -52,14 +53,14 @@ def formats(shared: Path, _: Path) -> None:
 
 
 def records(_: Path, scratch: Path, megabytes: int) -> None:
-    print("Records.json: a phone that moves, and a tablet at home with every tenth record")
+    print("Records.json to a timeline: a phone that moves, and a tablet at home with every tenth record")
     for size_mb in (megabytes / 4, megabytes):
         path = scratch / "Records.json"
         write_records(path, int(size_mb * 1e6))
-        run = subprocess.run([sys.executable, "-c", READ_AND_MEASURE, path], capture_output=True, check=True)
-        fixes, seconds, peak_kib = map(float, run.stdout.split())
+        run = subprocess.run([sys.executable, "-c", LOAD_AND_MEASURE, path], capture_output=True, check=True)
+        events, seconds, peak_kib = map(float, run.stdout.split())
         print(
-            f"  {size_mb:6,.0f} MB {fixes:12,.0f} fixes {seconds:6.1f} s {size_mb / seconds:6.1f} MB/s"
+            f"  {size_mb:6,.0f} MB {events:7,.0f} events {seconds:6.1f} s {size_mb / seconds:6.1f} MB/s"
             f"  peak {peak_kib * 1024 / 1e6:.0f} MB"
         )
 

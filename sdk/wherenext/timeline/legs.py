@@ -54,10 +54,11 @@ def _next_walk(points: Table, trip: Record, first: int) -> tuple[int, int]:
 def _judge(points: Table, trip: Record, first: int, last: int, walked: bool) -> tuple[int, float]:
     """The mode and the distance of a walk, or of what lies between walks."""
     motion = measure(points, trip, first, last)
-    walks = (first > trip["first"]) + (last < trip["last"])
+    walks = int(first > trip["first"]) + int(last < trip["last"])
     if walked or (walks and not (motion.duration_s >= MIN_RIDE_S and _reaches(points, first, last, MIN_RIDE_M))):
         return WALK, motion.distance_m
-    return mode_of(motion, walks), motion.distance_m
+    doors = int(first == trip["first"] and trip["after_stay"]) + int(last == trip["last"] and trip["before_stay"])
+    return mode_of(motion, walks, doors), motion.distance_m
 
 
 @helper

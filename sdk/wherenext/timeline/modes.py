@@ -1,9 +1,11 @@
 """How a stretch of a trip was travelled: what its points say about the motion, and the mode that fits.
 
 Speeds are taken over strides, the straight lines between points at least `STRIDE_S` apart, so that a dense logger's
-jitter is not read as speed. The thresholds were chosen on labelled GeoLife legs and on simulated people together.
+jitter is not read as speed. The odds are logarithmic. Their weights are rounded from logistic regressions on labelled
+GeoLife legs, whole, halved and thinned, in which each mode counted equally and no one person counted for much.
 """
 
+import math
 from typing import NamedTuple
 
 from wherenext.jit import helper
@@ -88,31 +90,28 @@ def measure(points: Table, trip: Record, first: int, last: int) -> Motion:
 
 
 @helper
-def _is_cycling(motion: Motion) -> bool:
+def _cycling_odds(motion: Motion) -> float:
     """A cyclist keeps a steady, modest speed. A vehicle that is as slow overall is held up, and spurts in between."""
-    if motion.motoring_s > 0.12 * motion.riding_s:
-        return False
-    if motion.duration_s < 50 * motion.strides:
-        return motion.unevenness <= 0.5
-    # Strides of a minute or so average most of the spurts away.
-    return motion.unevenness <= 0.3 and motion.distance_m <= 4.5 * motion.duration_s
+    # Long strides average the spurts away, and a few strides may miss them.
+    doubt = 0.9 * math.log(max(motion.duration_s / motion.strides / STRIDE_S, 1.0)) + 6 / motion.strides
+    return 4.6 - 12 * motion.motoring_s / motion.riding_s - 7 * motion.unevenness - doubt
 
 
 @helper
-def _is_transit(motion: Motion, walks: int) -> bool:
-    """A bus or a train stops often and for long, spurts in between, keeps to a straight line and is reached on foot.
-
-    A car in town does each of these at times, and is the commoner. So no one sign is enough: they are scored together.
-    """
+def _transit_odds(motion: Motion) -> float:
+    """A bus or a train stops often, spurts in between, is rarely fast for long and keeps to a straight line."""
     stops_per_km = 1000 * motion.stops / motion.distance_m
-    held_share = 1 - motion.riding_s / motion.duration_s
-    straight = 1.0 if motion.direct_m > 0.9 * motion.distance_m else 0.0
-    return stops_per_km + 2 * held_share + 4 * motion.unevenness + straight + 0.5 * walks > 5
+    straightness = motion.direct_m / motion.distance_m
+    motoring_share = motion.motoring_s / motion.riding_s
+    return 0.8 * math.sqrt(stops_per_km) + 1.8 * motion.unevenness - 2 * motoring_share + 4.3 * straightness - 3.8
 
 
 @helper
-def mode_of(motion: Motion, walks: int) -> int:
-    """The likeliest mode of a stretch that has a walk at so many of its two ends."""
+def mode_of(motion: Motion, walks: int, doors: int) -> int:
+    """The likeliest mode of a stretch that has a walk at so many of its two ends, and a stay at so many.
+
+    Transit is reached on foot, and a car goes from door to door. An end that was not observed says neither.
+    """
     if motion.distance_m < _JITTER_M:
         return WALK
     speed_m_s = motion.distance_m / motion.duration_s
@@ -123,8 +122,8 @@ def mode_of(motion: Motion, walks: int) -> int:
         if speed_m_s <= (TOP_WALK_M_S if motion.distance_m <= 1500 else 1.2):
             return WALK
         return TRANSIT if walks else CAR
-    if speed_m_s <= TOP_WALK_M_S and motion.riding_s <= motion.walking_s:
+    if not motion.riding_s or (speed_m_s <= TOP_WALK_M_S and motion.riding_s <= motion.walking_s):
         return WALK
-    if _is_cycling(motion):
+    if _cycling_odds(motion) > 0:
         return BIKE
-    return TRANSIT if _is_transit(motion, walks) else CAR
+    return TRANSIT if _transit_odds(motion) + 0.5 * (walks - doors) > 0 else CAR

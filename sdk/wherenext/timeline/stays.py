@@ -16,7 +16,7 @@ STAY, TRIP, GAP = 0, 1, 2
 # phone fell silent, so its position is rough.
 SEGMENT = layout(
     start="f8", end="f8", lat="f8", lon="f8", anchor_lat="f8", anchor_lon="f8", first="i8", last="i8",
-    start_offset_s="i4", end_offset_s="i4", kind="i1", glimpsed="?",
+    start_offset_s="i4", end_offset_s="i4", kind="i1", glimpsed="?", after_stay="?", before_stay="?",
 )  # fmt: skip
 _BASES, _BASE_STAY_S = 12, 3 * 3600.0
 _CLUSTER = layout(lat="f8", lon="f8", weight="f8", first="i8")
@@ -114,15 +114,16 @@ def _watch_cluster(state: Record, before: Record, point: Record, index: int, sin
 
 
 @helper
-def _emit_trip(points: Table, state: Record, last: int, end: float, joins: bool, radius_m: float, out: Record) -> int:
-    """Write the trip up to `points[last]`, if there is one: it `joins` two stays, or it got somewhere."""
-    moved = joins
+def _emit_trip(points: Table, state: Record, last: int, end: float, stops: bool, radius_m: float, out: Record) -> int:
+    """Write the trip up to `points[last]`, where it `stops` at a stay or not, if it joins two or got somewhere."""
+    moved = stops and state["after_stay"]
     for index in range(state["first"] + 1, last + 1):
         if moved := moved or _apart_m(points[state["first"]], points[index]) > radius_m / 2:
             break
     if not moved or end <= state["start"]:
         return 0
     out["kind"], out["first"], out["last"], out["glimpsed"] = TRIP, state["first"], last, False
+    out["after_stay"], out["before_stay"] = state["after_stay"], stops
     out["start"], out["start_offset_s"] = state["start"], state["start_offset_s"]
     out["end"], out["end_offset_s"] = end, points[last]["offset_s"]
     out["lat"], out["lon"] = points[last]["lat"], points[last]["lon"]
@@ -161,7 +162,7 @@ def _arrive(points: Table, state: Record, inside: int, settings: Record, out: Re
         start -= _spare_s(points, first, first) / 2
     if state["after_stay"]:
         start = max(start, min(state["start"] + 30, points[first]["time"]))
-    written = _emit_trip(points, state, first, start, state["after_stay"], settings["radius_m"], out)
+    written = _emit_trip(points, state, first, start, True, settings["radius_m"], out)
     seen_s = 0.0
     for index in range(first + 1, inside + 1):
         seen_s += 0.0 if points[index]["paused"] else points[index]["time"] - points[index - 1]["time"]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from sdk.timeline.invented_trips import START, Stretch, bus, cycle, drive, points_of, trip_over, walk
-from wherenext import jit
+from wherenext import Engine, jit
 from wherenext.observations import MODES, Fixes
 from wherenext.timeline import legs as rules
 from wherenext.timeline.legs import LEG, ROUTE, split_legs
@@ -180,7 +180,7 @@ def naive_legs(points, trip):
     for first, last in pairwise(sorted({0, end}.union(*walks))):
         motion, beside = measure(points, trip, first, last), (first > 0) + (last < end)
         slight = motion.duration_s < rules.MIN_RIDE_S or naive_reach_m(points, first, last) < rules.MIN_RIDE_M
-        mode = WALK if (first, last) in walks or (beside and slight) else mode_of(motion, beside)
+        mode = WALK if (first, last) in walks or (beside and slight) else mode_of(motion, beside, 0)
         pieces.append((mode, min(points[last]["time"], trip["end"]), motion.distance_m))
     runs = [list(run) for _, run in groupby(pieces, lambda piece: piece[0])]
     return [(*run[-1][:2], pytest.approx(sum(piece[2] for piece in run))) for run in runs]
@@ -194,3 +194,13 @@ def test_the_kernel_agrees_with_naive_splitting():
         assert legs[["mode", "end", "distance_m"]].tolist() == naive_legs(points, segments[0])
         leg_counts.add(len(legs))
     assert leg_counts >= {1, 2, 3, 4, 5}
+
+
+def test_a_stay_at_either_end_counts_against_transit():
+    ride = [Stretch(60, 9), Stretch(45, 0), Stretch(60, 9, 45), Stretch(45, 0)] * 4 + [Stretch(60, 9)]
+    modes = []
+    for stay in ([], [Stretch(1800, 0)]):
+        points, engine = points_of([*stay, *ride, *stay]), Engine()
+        engine.add_fixes(points["time"], points["lat"], points["lon"])
+        modes += [event.type for event in engine.timeline() if event.kind == "trip"]
+    assert modes == ["transit", "car"]

@@ -10,8 +10,8 @@ def motion_of(points, segments=None):
     return measure(points, segments[0], 0, len(points) - 1)
 
 
-def mode(stretches, interval_s=5, walks=0, **phone):
-    return MODES[mode_of(motion_of(points_of(stretches, interval_s, **phone)), walks)]
+def mode(stretches, interval_s=5, walks=0, doors=0, **phone):
+    return MODES[mode_of(motion_of(points_of(stretches, interval_s, **phone)), walks, doors)]
 
 
 def test_motion_adds_up_the_strides():
@@ -29,7 +29,7 @@ def test_time_outside_the_trip_does_not_slow_it():
     segments["start"] += 500
     segments["end"] -= 500
     assert motion_of(points, segments).duration_s == 200
-    assert MODES[mode_of(motion_of(points, segments), 0)] != "walk"
+    assert MODES[mode_of(motion_of(points, segments), 0, 0)] != "walk"
 
 
 @pytest.mark.parametrize("interval_s", [1, 5, 30])
@@ -86,6 +86,6 @@ def test_an_unseen_ride_is_transit_only_if_it_was_reached_on_foot():
     assert [mode(unseen, walks=walks) for walks in (0, 1, 2)] == ["car", "transit", "transit"]
 
 
-def test_walks_at_its_ends_tip_a_doubtful_ride_to_transit():
+def test_a_doubtful_ride_is_driven_from_door_to_door_and_transit_between_walks():
     ride = [Stretch(60, 9), Stretch(45, 0), Stretch(60, 9, 90), Stretch(45, 0)] * 4
-    assert (mode(ride), mode(ride, walks=2)) == ("car", "transit")
+    assert (mode(ride, doors=2), mode(ride, walks=2)) == ("car", "transit")
