@@ -35,8 +35,10 @@ def compare(name, histories):
     )
     for label, tallies in (("without", []), ("with", [tally(person) for person in known])):
         keras.utils.set_random_seed(0)
-        random, tables = np.random.default_rng(0), population_tables(tallies)
-        ranker, _ = train_places(make_examples(known, tallies, random, lambda *_: None), None, random, lambda *_: None)
+        random, tables = np.random.default_rng(0), population_tables(tallies, {})
+        ranker, _ = train_places(
+            make_examples(known, tallies, {}, random, lambda *_: None), None, random, lambda *_: None
+        )
         asked = [examples_of(person, tables, 1.0, random) for person in newcomers]
         rows, slots, _ = map(np.concatenate, zip(*asked, strict=True))
         chances = ranker.predict(rows.astype(np.float32), batch_size=256, verbose=0)

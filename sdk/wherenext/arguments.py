@@ -8,10 +8,10 @@ from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from wherenext.errors import InputError
-from wherenext.observations import EARLIEST_TIME, Fixes, Floats, GivenEvent, History, latest_time
+from wherenext.observations import EARLIEST_TIME, Fixes, GivenEvent, History, latest_time
 from wherenext.timeline.cleaning import usable
 
 Time: TypeAlias = datetime | float
@@ -68,15 +68,15 @@ def count(name: str, value: int, most: float = math.inf) -> int:
 
 def fixes_from(times: Times, lats: ArrayLike, lons: ArrayLike, accuracies: ArrayLike | None) -> Fixes:
     """Columns of fixes. Float arrays are not copied."""
-    column, offsets_s = np.asarray(times), None
+    column, offsets_s = _column("times", times, None), None
     if column.dtype.kind == "M":
         seconds = (column - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-    elif column.dtype.kind == "O" and column.ndim == 1 and len(column):
+    elif column.dtype.kind == "O" and len(column):
         seconds, offsets_s = map(np.array, zip(*map(instant, column), strict=True))
     else:
-        seconds = _numbers("times", column)
-    columns = [seconds, _numbers("lats", lats), _numbers("lons", lons)]
-    accuracy_m = None if accuracies is None else _numbers("accuracies", accuracies)
+        seconds = _column("times", column)
+    columns = [seconds, _column("lats", lats), _column("lons", lons)]
+    accuracy_m = None if accuracies is None else _column("accuracies", accuracies)
     if len(lengths := {len(column) for column in (*columns, accuracy_m) if column is not None}) > 1:
         raise InputError(f"the columns of fixes differ in length: {' and '.join(map(str, sorted(lengths)))}")
     return Fixes(columns[0], columns[1], columns[2], accuracy_m, offsets_s)
@@ -125,10 +125,10 @@ def plausible(history: History) -> History:
     return History(fixes, events, skipped)
 
 
-def _numbers(name: str, values: ArrayLike) -> Floats:
+def _column(name: str, values: ArrayLike | Times, dtype: DTypeLike | None = np.float64) -> NDArray[Any]:
     try:
-        column = np.asarray(values, np.float64)
-    except (TypeError, ValueError) as error:
+        column = np.asarray(values, dtype)
+    except (OverflowError, TypeError, ValueError) as error:
         raise InputError(f"{name} must be numbers: {error}") from None
     if column.ndim != 1:
         raise InputError(f"{name} must be a flat sequence, not one of {column.ndim} dimensions")

@@ -47,6 +47,8 @@ class Engine:
     ) -> None:
         if state is not None:
             raise WherenextError("this version cannot keep state in a file: pass state=None")
+        if not isinstance(settings, Settings | None):
+            raise InputError(f"settings must be a wherenext.Settings, not {settings!r}")
         self.bundle = bundle if isinstance(bundle, Bundle) else load_bundle(bundle)
         self._timeline = Timeline(settings or self.bundle.settings, parse_zone(tz), self.bundle.event_types.by_name)
         self._forecaster = Forecaster(self._timeline, self.bundle)
@@ -74,7 +76,7 @@ class Engine:
         seconds, offset_s = arguments.observed(time)
         try:
             self._inbox.fixes.append((seconds, float(lat), float(lon), float(accuracy or math.nan), offset_s))
-        except (TypeError, ValueError):
+        except (OverflowError, TypeError, ValueError):
             raise InputError(f"lat, lon and accuracy must be numbers, not {lat!r}, {lon!r}, {accuracy!r}") from None
         if self._inbox.is_full:
             self._empty_inbox(everything=False)
@@ -89,11 +91,13 @@ class Engine:
         *,
         user: str | None = None,
         progress: Callable[[int, int], None] | None = None,
+        week_rollover: bool = False,
     ) -> None:
         """Add a location file, a visit table or a folder of them. `user` picks one person out of several."""
         from wherenext.readers import read
 
-        self.add_history(read(path, user=user, tz=self._writable().clock.zone, progress=progress))
+        zone = self._writable().clock.zone
+        self.add_history(read(path, user=user, tz=zone, progress=progress, week_rollover=week_rollover))
 
     def add_history(self, history: History) -> None:
         """Add what `wherenext.readers.read` returned."""

@@ -18,7 +18,7 @@ def evening(*places, lat=48.2, wait_h=1, **labels):
 
 
 def tables_of(*people):
-    return population_tables([tally(timeline_of(History(events=each), Settings(), None, {})) for each in people])
+    return population_tables([tally(timeline_of(History(events=each), Settings(), None, {})) for each in people], {})
 
 
 def test_only_what_five_people_share_is_kept():

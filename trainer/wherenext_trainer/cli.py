@@ -14,11 +14,10 @@ from typer import Argument, Option
 from wherenext.bundle import Bundle, load_bundle
 from wherenext.cli.terminal import new_app, note, progress_bars, run
 from wherenext.errors import InputError, WherenextError
-from wherenext.timeline.builder import Timeline
 from wherenext.timeline.clock import parse_zone
 from wherenext.timeline.settings import Settings
 from wherenext_converters.writer import write_bundle
-from wherenext_trainer.people import read_timelines, timeline_of
+from wherenext_trainer.people import PersonTimeline, read_timelines, timeline_of
 from wherenext_trainer.simulated_files import write_person
 from wherenext_trainer.simulator import ROUTINES, simulate_person
 from wherenext_trainer.starter import starter_histories
@@ -99,7 +98,7 @@ def _check_can_train(out: Path) -> None:
         raise InputError(f"{out} exists, and only a .wnb file is replaced")
 
 
-def _train(people: Sequence[Timeline], base: Bundle | None, out: Path, seed: int, likes: dict[str, str]) -> None:
+def _train(people: Sequence[PersonTimeline], base: Bundle | None, out: Path, seed: int, likes: dict[str, str]) -> None:
     with _native_logs_hidden(), progress_bars() as show:
         from wherenext_trainer import training
 

@@ -16,7 +16,7 @@ from wherenext.timeline.events import CHECK_IN
 from wherenext.timeline.places import NO_PLACE
 from wherenext.timeline.rows import Record, Table
 
-_ASKED_ON_LEAVING, _ASKED_ON_ARRIVAL = 0.5, 0.2  # The rest are asked in mid-stay.
+_ASKED_AFTER_LEAVING, _ASKED_ON_LEAVING, _ASKED_ON_ARRIVAL = 0.1, 0.5, 0.15  # The rest are asked in mid-stay.
 
 
 class Examples(NamedTuple):
@@ -46,17 +46,25 @@ def examples_of(
     for example, index in enumerate(asked.tolist()):
         for visit in visits[added:index]:
             replay.add_event(visit)
-        visit, added, draw = visits[index], index + 1, random.random()
-        now = visit.start if visit.end is None else visit.end
-        if visit.end is not None and draw > _ASKED_ON_LEAVING:
-            now = visit.start + (draw < 1 - _ASKED_ON_ARRIVAL) * random.random() * (visit.end - visit.start)
-        replay.add_event(visit if now == visit.end else visit._replace(end=None))
+        visit, added = visits[index], index + 1
+        now = _time_to_ask(visit, visits[added], random)
+        unfinished = visit.end is not None and now < visit.end
+        replay.add_event(visit._replace(end=None) if unfinished else visit)
         encoded = encode_question(replay, recent, tables, now)
         assert encoded is not None
         rows[example], slots[example] = encoded.row, _right_slot(encoded, replay, visits[added].place or "")
-        if visit.end is not None and now != visit.end:
+        if visit.end is not None and unfinished:
             replay.end_event(visit.end, visit.end_offset_s)
     return Examples(rows, slots, asked / max(1, len(visits) - 1))
+
+
+def _time_to_ask(visit: GivenEvent, following: GivenEvent, random: np.random.Generator) -> float:
+    draw, share, left = random.random(), random.random(), visit.end or visit.start
+    if draw < _ASKED_AFTER_LEAVING:
+        return left + share * max(0.0, following.start - left)
+    if draw < _ASKED_AFTER_LEAVING + _ASKED_ON_LEAVING:
+        return left
+    return visit.start + (draw < 1 - _ASKED_ON_ARRIVAL) * share * (left - visit.start)
 
 
 def _given(person: Timeline, stay: Record) -> GivenEvent:

@@ -1,13 +1,14 @@
 """Trains the place ranker."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import keras
 import numpy as np
 
 from wherenext.bundle import Bundle
+from wherenext.bundle.loader import NamedCounts
 from wherenext.predict.places import MODEL_NAME
 from wherenext.timeline.builder import Timeline
 from wherenext.timeline.rows import Table
@@ -24,12 +25,18 @@ _BATCH = 256
 
 
 def make_examples(
-    people: Sequence[Timeline], tallies: Sequence[Tally], random: np.random.Generator, report: Report
+    people: Sequence[Timeline],
+    tallies: Sequence[Tally],
+    base_tables: Mapping[str, NamedCounts],
+    random: np.random.Generator,
+    report: Report,
 ) -> Examples:
     """Each person meets population tables made without them, or the ranker would learn to trust those too much."""
     share, parts = MAX_EXAMPLES / sum(len(visits_of(person)) for person in people), []
     for fold in range(_FOLDS):
-        tables = population_tables([tally for index, tally in enumerate(tallies) if index % _FOLDS != fold])
+        tables = population_tables(
+            [tally for index, tally in enumerate(tallies) if index % _FOLDS != fold], base_tables
+        )
         for person in people[fold::_FOLDS]:
             parts.append(examples_of(person, tables, share, random))
             report("Replaying visits", len(parts), len(people))

@@ -12,18 +12,18 @@ from wherenext.bundle.runtime import Model
 from wherenext.errors import InputError
 from wherenext.predict import event_model, places
 from wherenext.predict.event_encoder import Encoder
-from wherenext.timeline.builder import Timeline
 from wherenext.timeline.stays import TRIP
 from wherenext_converters.tflite import to_tflite
 from wherenext_trainer import event_training, place_training, vocabularies
 from wherenext_trainer.event_examples import track_of
 from wherenext_trainer.fitting import Report, flat_weights
+from wherenext_trainer.people import PersonTimeline
 from wherenext_trainer.place_examples import visits_of
 from wherenext_trainer.population_counts import population_tables, tally
 
 
 def train(
-    people: Sequence[Timeline],
+    people: Sequence[PersonTimeline],
     base: Bundle | None,
     *,
     seed: int = 0,
@@ -53,11 +53,11 @@ def train(
     tables = dict(base.tables if base else {})
     if has_places:
         tallies = [tally(person) for person in people]
-        examples = place_training.make_examples(people, tallies, random, report)
+        examples = place_training.make_examples(people, tallies, tables, random, report)
         ranker, loss = place_training.train_places(examples, base, random, report)
         models[places.MODEL_NAME] = Model(to_tflite(ranker), (), flat_weights(ranker))
         trained[places.MODEL_NAME] = {"examples": len(examples.slots), "validation_loss": round(loss, 4)}
-        tables = population_tables(tallies)
+        tables = population_tables(tallies, tables)
     card = {
         "people": len(people),
         "seed": seed,

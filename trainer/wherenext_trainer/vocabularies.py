@@ -8,16 +8,15 @@ import numpy as np
 from wherenext.bundle.event_types import EventTypes
 from wherenext.errors import InputError
 from wherenext.observations import MODES, STAY_TYPES
-from wherenext.timeline.builder import Timeline
 from wherenext.timeline.stays import STAY, TRIP
 from wherenext.timeline.words import standard_type
-from wherenext_trainer.people import MIN_PEOPLE
+from wherenext_trainer.people import MIN_PEOPLE, PersonTimeline
 
 MAX_WORDS = 64
 _STANDARD = (*STAY_TYPES, *MODES)
 
 
-def event_types(people: Sequence[Timeline], stands_for: Mapping[str, str]) -> EventTypes:
+def event_types(people: Sequence[PersonTimeline], stands_for: Mapping[str, str]) -> EventTypes:
     """The types in the data, then the standard types that none of those stands for.
 
     A type of the data's own counts if it is a familiar word, is named in `stands_for`, or is used by enough people.
@@ -39,15 +38,16 @@ def event_types(people: Sequence[Timeline], stands_for: Mapping[str, str]) -> Ev
     return EventTypes(dict(sorted(types.items(), key=lambda item: (_STANDARD.index(item[1]), item[0] != item[1]))))
 
 
-def purposes(people: Sequence[Timeline]) -> tuple[str, ...]:
+def purposes(people: Sequence[PersonTimeline]) -> tuple[str, ...]:
     """The purposes of visits that enough people give."""
     users = _users_by_word(people, "purpose", STAY)
     return tuple(sorted(word for word, count in users.most_common(MAX_WORDS) if word and count >= MIN_PEOPLE))
 
 
-def _users_by_word(people: Sequence[Timeline], field: str, kind: int) -> Counter[str]:
-    return Counter(
-        person.ledger.words.texts[word]
+def _users_by_word(people: Sequence[PersonTimeline], field: str, kind: int) -> Counter[str]:
+    uses = dict.fromkeys(
+        (person.identity, person.ledger.words.texts[word])
         for person in people
         for word in np.unique(person.events[field][person.events["kind"] == kind]).tolist()
     )
+    return Counter(word for _, word in uses)

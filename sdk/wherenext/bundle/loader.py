@@ -63,6 +63,8 @@ def load_bundle(path: str | os.PathLike[str] | None = None) -> Bundle:
     """Open a bundle file, or the starter bundle that ships with wherenext."""
     if path is None:
         return _starter()
+    if not isinstance(path, str | os.PathLike):
+        raise BundleError(f"a bundle is named by a string or a path, not by {path!r:.40}")
     try:
         with Path(path).open("rb") as file:
             size = os.fstat(file.fileno()).st_size

@@ -86,6 +86,8 @@ class MarkovChain:
 
     def add(self, place: str, start: Time, end: Time | None = None) -> None:
         """Learn from the next visit. Weekdays are those of the start's own zone, or of UTC for Unix seconds."""
+        if not isinstance(place, str):
+            raise InputError(f"place must be a string, not {place!r}")
         visit = arguments.event_from(start, end, place=place)
         if visit.start < self._last_start:
             raise InputError("visits must be added in order of their starts")
@@ -102,6 +104,8 @@ class MarkovChain:
         if not chain.places:
             return [Guess(None, 1.0)]
         time = chain.last_end if now is None else arguments.asked(now)
+        if time < self._last_start:
+            raise InputError("now is before the last visit began, so the answer would use later visits")
         best = np.empty((2, min(arguments.count("k", k), len(ids))))
         weekday, stale = weekday_of(time + self._offset_s), time - chain.last_end > chain.outing_gap_s
         _top(chain.table.nodes, chain.table.slots, chain.state, weekday, stale, len(ids), best)

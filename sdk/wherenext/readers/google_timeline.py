@@ -11,6 +11,8 @@ _LARGEST_OFFSET_MIN = 18 * 60
 
 
 def add_segment(segment: Json, recording: Recording) -> None:
+    if "startTimeTimezoneUtcOffsetMinutes" in segment:
+        recording.offsets_mislead |= _edge(segment, "startTime") != iso_instant(segment["startTime"])
     if "visit" in segment:
         best = segment["visit"].get("topCandidate") or {}
         position, place = _position(best.get("placeLocation")), best.get("placeId") or best.get("placeID")

@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from wherenext.observations import Fixes, Floats, GivenEvent
 from wherenext.readers.columns import FixColumns, chunks
-
-VAGUE_FIX_M = 200.0
+from wherenext.timeline.settings import Settings
 
 
 def without_overlaps(events: list[GivenEvent]) -> list[GivenEvent]:
@@ -31,6 +30,18 @@ def without_overlaps(events: list[GivenEvent]) -> list[GivenEvent]:
     return kept
 
 
+def without_repeats(tables: list[list[GivenEvent]]) -> list[GivenEvent]:
+    """The rows of several tables, less those that an earlier one has. Within a table, identical rows all count."""
+    if len(tables) == 1:
+        return tables[0]
+    kept: list[GivenEvent] = []
+    earlier: set[GivenEvent] = set()
+    for table in tables:
+        kept += [row for row in table if row not in earlier]
+        earlier.update(table)
+    return kept
+
+
 def fill_in_with_paths(measured: FixColumns, path_points: Fixes) -> None:
     """Add the path points that have no precise fix within a minute or so.
 
@@ -47,7 +58,7 @@ def _has_fix_nearby(minutes: Floats, fixes: Fixes) -> NDArray[np.bool_]:
     for rows in chunks(len(fixes)):
         times = fixes.time[rows]
         if fixes.accuracy_m is not None:
-            times = times[~(fixes.accuracy_m[rows] > VAGUE_FIX_M)]
+            times = times[~(fixes.accuracy_m[rows] > Settings().max_accuracy_m)]
         nearby = np.add.outer(times // 60, (-1, 0, 1)).ravel()
         index = np.searchsorted(minutes, nearby).clip(max=len(minutes) - 1)
         covered[index[minutes[index] == nearby]] = True

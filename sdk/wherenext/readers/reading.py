@@ -19,6 +19,7 @@ from wherenext.readers.problems import NoHistoryError, TimelineOnPhoneError
 from wherenext.readers.recording import OnePerson, People
 from wherenext.readers.rollover import could_be_early, move_forward
 from wherenext.readers.sources import Source, entries, find_sources, naming, open_text, unpacked_size
+from wherenext.timeline.clock import parse_zone
 
 PathName = str | os.PathLike[str]
 Progress = Callable[[int, int], None]
@@ -31,7 +32,7 @@ def read(
     sources: PathName | Sequence[PathName],
     *,
     user: str | None = None,
-    tz: tzinfo | None = None,
+    tz: str | tzinfo | None = None,
     progress: Progress | None = None,
     week_rollover: bool = False,
 ) -> History:
@@ -44,7 +45,7 @@ def read(
     """
     names = _names(sources)
     people = OnePerson(user)
-    _read_into(people, names, tz, progress)
+    _read_into(people, names, parse_zone(tz), progress)
     with naming(_listed(names)):
         _check_choice(list(people.named), user)
         history = _checked(people.unnamed.finish())
@@ -59,16 +60,16 @@ def read(
     return history
 
 
-def read_people(source: PathName, *, tz: tzinfo | None = None) -> Iterator[tuple[str, History]]:
+def read_people(source: PathName, *, tz: str | tzinfo | None = None) -> Iterator[tuple[str, History]]:
     """Each person's name and history: one person to a file, a sub-folder or a `user` value."""
-    path = Path(source)
+    path = Path(*_names([source]))
     with naming(str(path)):
         is_shared = path.is_dir() and path.absolute().name != TRACK_FOLDER and not (path / TRACK_FOLDER).is_dir()
         parts = entries(path) if is_shared else [path]
     refusals = []
     for part in parts:
         try:
-            yield from _people_in(part, tz)
+            yield from _people_in(part, parse_zone(tz))
         except NoHistoryError as refusal:
             refusals.append(refusal)
     if len(refusals) == len(parts):
@@ -119,6 +120,8 @@ def _read_into(people: People, names: list[str], tz: tzinfo | None, progress: Pr
 
 def _read_source(source: Source, people: People, tz: tzinfo | None, on_read: Callable[[int], None]) -> None:
     found_before, skipped_before = _tally(people)
+    for recording in people.recordings():
+        recording.begin_file()
     with naming(source.name), open_text(source, tz, on_read) as file:
         reader_for(file.head)(file, people)
         found, skipped = _tally(people)
@@ -172,7 +175,9 @@ def _count_swapped(lat: Floats, lon: Floats) -> int:
 
 
 def _names(sources: PathName | Sequence[PathName]) -> list[str]:
-    paths = [sources] if isinstance(sources, str | os.PathLike) else sources
+    paths = list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise InputError(f"a file is named by a string or a path, not by {sources!r:.40}")
     names = list(dict.fromkeys(os.fspath(path) for path in paths))
     if not names or "" in names:
         raise InputError("no file was named")

@@ -1,7 +1,9 @@
 """Where readers put what they find: one `Recording` a person, turned into a `History` at the end."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import TypeVar
 
 from wherenext.errors import InputError
@@ -9,7 +11,7 @@ from wherenext.observations import GivenEvent, History
 from wherenext.readers.columns import FixColumns
 from wherenext.readers.devices import from_carried_device
 from wherenext.readers.limits import MAX_DEVICES
-from wherenext.readers.overlaps import fill_in_with_paths, without_overlaps
+from wherenext.readers.overlaps import fill_in_with_paths, without_overlaps, without_repeats
 from wherenext.readers.problems import MALFORMED, UNREADABLE, RecordError
 from wherenext.readers.rollover import repair_week_rollover
 
@@ -26,6 +28,10 @@ class Recording:
         self.exported_events: list[GivenEvent] = []  # May nest and repeat.
         self.skipped: Counter[str] = Counter()
         self.from_receiver = False  # Whether a GPS receiver, and not a phone's clock, gave the dates.
+        self.offsets_mislead = (
+            False  # Whether fixes have the offset of where they were exported, not of where they are.
+        )
+        self._table_starts = {0}
         self._devices: dict[Hashable, int] = {}
         self._tablets: set[int] = set()
 
@@ -52,6 +58,9 @@ class Recording:
         except MALFORMED:
             self.skipped[UNREADABLE] += 1
 
+    def begin_file(self) -> None:
+        self._table_starts.add(len(self.table_events))
+
     def finish(self) -> History:
         repair_week_rollover(self.fixes.fixes().time)
         devices = self.fixes.take_devices()
@@ -62,8 +71,13 @@ class Recording:
         fill_in_with_paths(self.fixes, self.path_points.fixes())
         exported = without_overlaps(self.exported_events)
         self.skipped["nested or repeated visit or trip"] += len(self.exported_events) - len(exported)
-        events = sorted(self.table_events + exported, key=lambda event: event.start)
-        return History(self.fixes.fixes(), events, +self.skipped)
+        rows = without_repeats([self.table_events[start:stop] for start, stop in self._tables()])
+        self.skipped["row that another file has too"] += len(self.table_events) - len(rows)
+        fixes = replace(self.fixes.fixes(), utc_offset_s=None) if self.offsets_mislead else self.fixes.fixes()
+        return History(fixes, sorted(rows + exported, key=lambda event: event.start), +self.skipped)
+
+    def _tables(self) -> Iterator[tuple[int, int]]:
+        return pairwise(sorted({*self._table_starts, len(self.table_events)}))
 
 
 class People:

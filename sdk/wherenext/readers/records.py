@@ -7,17 +7,11 @@ from wherenext.observations import GivenEvent
 from wherenext.readers.problems import BACKWARDS, RecordError
 from wherenext.readers.times import Instant
 from wherenext.timeline.grid import distance_m
+from wherenext.timeline.words import standard_type
 
 Json = dict[str, Any]
 Position = tuple[float, float]
 
-# Matched in order within an activity's name, so that "motorcycling" is found before "cycling".
-_MODE_WORDS = (
-    ("car", ("passenger vehicle", "in vehicle", "in car", "taxi", "motorcycl", "driving")),
-    ("bike", ("cycling", "bicycle")),
-    ("walk", ("walk", "running", "on foot", "hiking", "wheelchair")),
-    ("transit", ("bus", "train", "subway", "tram", "rail", "ferry", "flying", "cable", "funicular", "gondola")),
-)
 # Door-to-door speeds that each mode stays below. Anything faster is a train or a plane.
 _TOP_SPEEDS_MPS = (("walk", 2.2), ("bike", 5.0), ("car", 40.0))
 
@@ -43,7 +37,7 @@ def trip(
 ) -> GivenEvent:
     event = _event(start, end, destination)
     length_m = optional_metres(distance) or _straight_line_m(origin, destination)
-    mode = _named_mode(str(activity)) or _mode_at((length_m or 0.0) / (end.time - start.time))
+    mode = standard_type(str(activity), trip=True) or _mode_at((length_m or 0.0) / (end.time - start.time))
     return event._replace(mode=mode, distance_m=length_m)
 
 
@@ -62,11 +56,6 @@ def _straight_line_m(origin: Position | None, destination: Position | None) -> f
     if not (origin and destination and _is_on_earth(origin) and _is_on_earth(destination)):
         return None
     return distance_m(*origin, *destination)
-
-
-def _named_mode(activity: str) -> str | None:
-    name = activity.lower().replace("_", " ")
-    return next((mode for mode, words in _MODE_WORDS if any(word in name for word in words)), None)
 
 
 def _mode_at(speed_mps: float) -> str:

@@ -49,6 +49,7 @@ class TextFile:
     head: str
     data: IO[bytes]
     tz: tzinfo | None
+    named: bool
 
     def text(self) -> IO[str]:
         # Receivers mix binary messages into their logs, so a stray byte costs a record, not the file.
@@ -122,7 +123,7 @@ def open_text(source: Source, tz: tzinfo | None, on_read: Callable[[int], None])
         if data.peek().startswith(_GZIP_MAGIC):
             unpacked = _Meter(gzip.GzipFile(fileobj=data), lambda size: check_unpacked_size(size, packed.bytes_read))
             data = io.BufferedReader(unpacked, HEAD_BYTES)
-        yield TextFile(source.path, data.peek().decode(_ENCODING, "replace"), data, tz)
+        yield TextFile(source.path, data.peek().decode(_ENCODING, "replace"), data, tz, source.named)
 
 
 def _is_hidden(name: str) -> bool:

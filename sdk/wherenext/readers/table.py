@@ -6,7 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from datetime import UTC, tzinfo
+from itertools import islice, pairwise
 from operator import itemgetter
 
 import numpy as np
@@ -15,7 +16,7 @@ from wherenext.errors import InputError
 from wherenext.observations import Floats
 from wherenext.readers.recording import Recording
 from wherenext.readers.sources import TextFile
-from wherenext.readers.times import TimeColumn
+from wherenext.readers.times import TimeColumn, spelled_zone
 
 MAX_TITLE_LINES = 50
 BATCH_ROWS = 512  # More would set off the garbage collector, which then costs as much as the parsing.
@@ -26,10 +27,14 @@ SPELLINGS = {
     " timems unixtime epoch recordedat fixtime gpstime locationtimestamp tst ts",
     "date": "date dateutc utcdate localdate day",
     "local_timestamp": "timeoffset",
+    "zone": "timezone tz tzid utcoffset tzoffset",
     "lat": "lat latitude latdeg latitudedeg gpslat gpslatitude locationlat locationlatitude",
     "lon": "lon longitude lng long londeg longitudedeg gpslon gpslongitude locationlong locationlongitude",
+    "lat_side": "ns latns latdir latitudedirection latituderef gpslatituderef",
+    "lon_side": "ew lonew londir longitudedirection longituderef gpslongituderef",
     "accuracy": "accuracy accuracym horizontalaccuracy horizontalaccuracym acc hacc",
-    "user": "user userid uid username person personid participant participantid",
+    "user": "user userid uid username person personid participant participantid subject subjectid respondent"
+    " respondentid individual individualid",
     "device": "device deviceid devicetag",
     "start": "start startedat starttime arrival arrivaltime",
     "end": "end finishedat endedat endtime departure departuretime",
@@ -43,6 +48,9 @@ _TIME_COLUMNS = ("time", "date", "start", "end")
 _DIGIT = re.compile(r"\d")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _DECORATED_NUMBER = re.compile(r"([NSEW]?)([-+]?[\d.]+)(?:°|m)?([NSEW]?)")
+_ZONE_IN_TITLE = re.compile(r"(?:utc|gmt) ?[-+][\d:]+|(?<=[(\[])\w+/[\w/]+|utc|gmt", re.IGNORECASE)
+_TIME_WITH_ZONE = re.compile(r"\d{10}(\d{3})*([.,]\d+)?|.{6,}:\d\d([.,]\d+)? ?(Z|[-+]\d\d:?\d\d)")
+_ROW_TIME = re.compile(r"\d:\d\d|\d{5}")
 
 Batch = dict[str, Sequence[str]]
 
@@ -62,20 +70,29 @@ class Header:
     def has_visits(self) -> bool:
         if "start" not in self.columns:
             return False
-        if _plain(self.titles[self.columns["start"]]) == "start":
+        if _plain(self.title("start")) == "start":
             return True
         # Logs of sleep, calls or steps have a "Start time" too, so that spelling needs more evidence.
-        return not self.has_fixes and bool({"place", "lat", "category", "mode"} & self.columns.keys())
+        return not self.has_fixes and self.has_whereabouts
 
-    def is_utc(self, column: str) -> bool:
-        """Whether the column's title says so, as trackintel's `tracked_at` does by convention."""
-        title = self.titles[self.columns[column]].lower() if column in self.columns else ""
-        return "utc" in title or _plain(title) == "trackedat"
+    @property
+    def has_whereabouts(self) -> bool:
+        return bool({"place", "lat", "category", "mode"} & self.columns.keys())
+
+    def title(self, column: str) -> str:
+        return self.titles[self.columns[column]] if column in self.columns else ""
+
+    def zone_of(self, column: str) -> tzinfo | None:
+        """The zone that a column's title states. trackintel's `tracked_at` is UTC by convention."""
+        if stated := _ZONE_IN_TITLE.search(self.title(column)):
+            return spelled_zone(stated[0])
+        return UTC if _plain(self.title(column)) == "trackedat" else None
 
 
 def candidate_headers(head: str) -> Iterator[Header]:
     """Every way to read one of the first lines as a header with some known column."""
-    for line_number, line in enumerate(head.split("\n", MAX_TITLE_LINES)[:MAX_TITLE_LINES]):
+    lines = head.split("\n", MAX_TITLE_LINES + 1)[: MAX_TITLE_LINES + 1]
+    for line_number, (line, below) in enumerate(pairwise([*lines, ""][: MAX_TITLE_LINES + 1])):
         for delimiter in _DELIMITERS:
             titles = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             plain = [_plain(title) for title in titles]
@@ -85,13 +102,18 @@ def candidate_headers(head: str) -> Iterator[Header]:
                 for spelling in reversed(spellings.split())
                 if spelling in plain
             }
+            if "time" in columns:
+                # Of several times, one that needs no zone is the best.
+                cells = dict(zip(plain, next(csv.reader([below], delimiter=delimiter), []), strict=False))
+                sure = (name for name in SPELLINGS["time"].split() if _TIME_WITH_ZONE.fullmatch(cells.get(name, "")))
+                columns["time"] = next(map(plain.index, sure), columns["time"])
             if columns:
                 yield Header(line_number, delimiter, titles, columns)
 
 
 def batches(file: TextFile, header: Header, times: TimeColumn, skips: Recording) -> Iterator[Batch]:
     """The known columns, some rows at a time. Rows wait until it is known whether day or month comes first."""
-    unused = ("time", "date") if header.has_visits else ("start", "end")
+    unused = ("time",) if header.has_visits else ("start", "end")
     getters = {column: itemgetter(index) for column, index in header.columns.items() if column not in unused}
     waiting = []
     for rows in _rows(file, header, skips):
@@ -124,7 +146,19 @@ def _split(batch: Batch) -> Iterator[tuple[str, Batch]]:
 
 def degrees(batch: Batch, column: str) -> Floats:
     """A column of angles, NaN where there is none. Angles have no thousands, so a comma is a decimal comma."""
-    return _numbers(batch, column, decimal_comma=True)
+    angles = _numbers(batch, column, decimal_comma=True)
+    if sides := batch.get(f"{column}_side"):
+        return np.where([side.lstrip()[:1].upper() in ("S", "W") for side in sides], -np.abs(angles), angles)
+    return angles
+
+
+def dated(batch: Batch, column: str) -> Sequence[str]:
+    """A column of times. Those that are only a time of day get the `date` column's in front."""
+    if "date" not in batch:
+        return batch[column]
+    return [
+        f"{date} {cell}" if ":" in cell[:3] else cell for date, cell in zip(batch["date"], batch[column], strict=True)
+    ]
 
 
 def metres(batch: Batch, column: str, header: Header) -> Floats:
@@ -164,10 +198,12 @@ def _rows(file: TextFile, header: Header, skips: Recording) -> Iterator[list[lis
     width = len(header.titles)
     lines = islice(file.lines(), header.line_number + 1, None)
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
-    last_row: list[str] = []
+    lines_read = 0
     try:
         while rows := list(islice(reader, BATCH_ROWS)):
-            last_row = rows[-1]
+            if reader.line_num - lines_read > len(rows):
+                _check_quotes(rows, header, header.line_number + 2 + lines_read)
+            lines_read = reader.line_num
             rows = list(filter(header.titles.__ne__, filter(any, rows)))
             widths = set(map(len, rows))
             if max(widths, default=0) > width:
@@ -185,5 +221,12 @@ def _rows(file: TextFile, header: Header, skips: Recording) -> Iterator[list[lis
             f"by line {line_number} a cell is longer than the limit of {csv.field_size_limit():,} characters;"
             " is a quote left open?"
         ) from None
-    if last_row and last_row[-1].count("\n") > 1 and last_row[-1].endswith("\n"):
-        raise InputError("a quote is left open, so that the rest of the file became one cell")
+
+
+def _check_quotes(rows: list[list[str]], header: Header, line_number: int) -> None:
+    """A quoted cell may have several lines, but not ones that look like rows of the table."""
+    for row in rows:
+        for line in (line for cell in row for line in cell.split("\n")[1:]):
+            if line.count(header.delimiter) >= len(header.columns) - 1 and _ROW_TIME.search(line):
+                raise InputError(f"a quote is left open on line {line_number}, so that later rows became one cell")
+        line_number += 1 + "".join(row).count("\n")

@@ -12,6 +12,7 @@ import numpy as np
 from wherenext.errors import InputError
 from wherenext.observations import EARLIEST_TIME, Floats
 from wherenext.readers.problems import BAD_TIME, NO_TIME, RecordError
+from wherenext.timeline.clock import fixed_zone, parse_zone
 
 _SERIAL_DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - Spreadsheets count wall-clock days from here.
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -27,9 +28,15 @@ _SPELLED_TIME = re.compile(
         (?: \s* (?:UTC|\[[\w/+-]+\]|\([\w ]+\)) )?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_SHORT_DATE = re.compile(r"(\d\d)[-/.]\d\d[-/.](\d\d)(?!\d)")
+_OFFSET = re.compile(
+    r"(?:UTC|GMT)? ?(?P<sign>[-+]?)(?P<hours>\d\d?)(?:(?::|(?<=\d\d))(?P<minutes>00|30|45))?", re.IGNORECASE
+)
 _NUMBER = re.compile(r"\d+(?:\.\d*)?(?:e\+?\d+)?", re.IGNORECASE)
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.'\s]\d{3}){3,}")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d{1,7}e\+?\d+", re.IGNORECASE)
+
+Zone = tzinfo | Callable[[], tzinfo | None]
 
 
 class Instant(NamedTuple):
@@ -56,7 +63,18 @@ def iso_instant(text: str | None) -> Instant:
     return _instant(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
 
 
-def machine_times(cells: Sequence[str], zone: tzinfo) -> Floats | None:
+@lru_cache(maxsize=64)
+def spelled_zone(text: str) -> tzinfo | None:
+    """The zone of a text such as `Europe/Paris`, `UTC-4` or `+05:30`, if it is one."""
+    if (match := _OFFSET.fullmatch(text.strip())) and int(match["hours"]) <= 14:
+        minutes = 60 * int(match["hours"]) + int(match["minutes"] or 0)
+        return fixed_zone(-60 * minutes if match["sign"] == "-" else 60 * minutes)
+    with suppress(InputError):
+        return UTC if text.strip().upper() in ("UTC", "GMT") else parse_zone(text.strip())
+    return None
+
+
+def machine_times(cells: Sequence[str], zone: tzinfo | None) -> Floats | None:
     """Times and offsets as two rows, if the cells are all Unix times or all ISO 8601: the quick, usual case."""
     with suppress(ValueError):
         counts = np.fromiter(map(float, cells), float)
@@ -82,7 +100,8 @@ class TimeColumn:
     def __init__(self) -> None:
         self._day_first: bool | None = None
         self._ambiguous: str | None = None
-        self._previous = 0.0
+        self._previous = self._step = 0.0
+        self._short_dates: set[tuple[str, ...]] = set()
 
     def settle_date_order(self, cells: str) -> bool:
         """Look for a day above 12 in cells given one a line. Returns whether all seen so far can be read."""
@@ -101,13 +120,17 @@ class TimeColumn:
             raise InputError(
                 f"the date {self._ambiguous} could be day-first or month-first; write dates as year-month-day"
             )
+        firsts, lasts = ({date[end] for date in self._short_dates} for end in (0, 1))
+        if len(lasts) > len(firsts):  # The supposed year changes more often than the supposed day.
+            raise InputError("the dates could be year-first or year-last; write the year with four digits")
 
-    def read(self, cell: str, zone: tzinfo | Callable[[], tzinfo | None]) -> Instant:
+    def read(self, cell: str, zone: Zone, days_later: int = 0) -> Instant:
         """A wall-clock time is read in `zone`. A function is asked only then, and answers `None` for the device's."""
         try:
             moment = self._parse(cell.strip())
             if isinstance(moment, float):
                 return Instant(moment, 0)
+            moment += timedelta(days_later)
             if moment.tzinfo:
                 return _instant(moment)
             return self._localise(moment, zone if isinstance(zone, tzinfo) else zone())
@@ -123,15 +146,17 @@ class TimeColumn:
             with suppress(ValueError):
                 return datetime.fromisoformat(text)
         if ":" in text:
+            if short := _SHORT_DATE.match(text):
+                self._short_dates.add(short.groups())
             return _spelled_time(text, day_first=bool(self._day_first))
         return _numeric_time(text)
 
     def _localise(self, wall_clock: datetime, zone: tzinfo | None) -> Instant:
-        """The hour that repeats when clocks go back is read as whichever is nearer the row before."""
+        """The hour that repeats when clocks go back is read as whichever is nearer the row before, and then onward."""
         readings = [wall_clock.replace(tzinfo=zone, fold=fold) for fold in ((0,) if zone is UTC else (0, 1))]
         instants = [_instant(reading if zone else reading.astimezone()) for reading in readings]
-        instant = min(instants, key=lambda instant: abs(instant.time - self._previous))
-        self._previous = instant.time
+        instant = min(instants, key=lambda one: (abs(one.time - self._previous), -one.time * self._step))
+        self._previous, self._step = instant.time, instant.time - self._previous
         return instant
 
 

@@ -4,20 +4,18 @@ A stay that only bridged a silence gives way to what the late data shows there. 
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import numpy as np
 
 from wherenext.observations import Fixes, Floats, GivenEvent
 from wherenext.timeline.clock import Clock
 from wherenext.timeline.events import CHECK_IN, EVENT, GIVEN, TRACKED, first_from
-from wherenext.timeline.ledger import Ledger
+from wherenext.timeline.ledger import SHORTEST_HOLE_S, Ledger
 from wherenext.timeline.rows import Record, Table, join
 from wherenext.timeline.stays import GAP, STAY, TRIP
 from wherenext.timeline.tracker import Found, Tracker
 from wherenext.timeline.words import FIRST_MODE
-
-SHORTEST_HOLE_S = 300.0  # Two sources differ by this much about one event's edges.
 
 
 def anchors(event: Record, times: list[float]) -> Fixes:
@@ -79,8 +77,11 @@ def fit_events(ledger: Ledger, events: list[GivenEvent], opens: Floats, closes: 
     return np.array(rows, EVENT)
 
 
-def splice(ledger: Ledger, new: Table, cuts: Table, min_stay_s: float) -> None:
-    """Put new rows among the stored ones, after taking the ordered spans `cuts` out of the tracked events."""
+def splice(ledger: Ledger, new: Table, cuts: Table, min_stay_s: float, clipped: Container[float]) -> None:
+    """Put new rows among the stored ones, after taking the ordered spans `cuts` out of the tracked events.
+
+    `clipped` has the times at which given events were cut to fit.
+    """
     old = ledger.events.view
     old = old[old["kind"] != GAP]
     gaps = {(gap["start"], gap["end"]): gap["id"] for gap in ledger.events.view[ledger.events.view["kind"] == GAP]}
@@ -93,7 +94,7 @@ def splice(ledger: Ledger, new: Table, cuts: Table, min_stay_s: float) -> None:
     keep, earlier = np.ones(len(rows), bool), np.arange(len(rows))
     beside_new = is_new | np.roll(is_new, 1) | np.roll(is_new, -1)
     for seam in np.flatnonzero((beside_new[1:] | beside_new[:-1]) & (rows["start"][1:] == rows["end"][:-1])):
-        if _merge(ledger, rows[earlier[seam]], rows[seam + 1], min_stay_s):
+        if _merge(ledger, rows[earlier[seam]], rows[seam + 1], min_stay_s, clipped):
             keep[seam + 1], earlier[seam + 1] = False, earlier[seam]
     ledger.events.count = 0
     ledger.enter(rows[keep & ((rows["source"] != TRACKED) | (rows["end"] > rows["start"]))])
@@ -129,11 +130,11 @@ def _clip(rows: Table, opens: Floats, closes: Floats) -> Table:
     return pieces[pieces["end"] >= pieces["start"]]
 
 
-def _merge(ledger: Ledger, first: Record, second: Record, min_stay_s: float) -> bool:
+def _merge(ledger: Ledger, first: Record, second: Record, min_stay_s: float, clipped: Container[float]) -> bool:
     """Make `first` cover `second` too, if the seam between them cuts one event in two."""
     tracked = [event["source"] == TRACKED for event in (first, second)]
     if first["kind"] == second["kind"] == STAY:
-        if not (any(tracked) and first["place"] == second["place"]):
+        if not (first["place"] == second["place"] and (any(tracked) or second["start"] in clipped)):
             return False
         lead = max((first, second), key=lambda stay: (stay["source"] != TRACKED, stay["id"] != 0)).copy()
     elif not all(tracked):

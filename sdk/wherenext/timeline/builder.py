@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from datetime import tzinfo
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from wherenext.timeline.events import CHECK_IN, EVENT, GIVEN, ONGOING, TRACKED
 from wherenext.timeline.ledger import Ledger, gaps_between
 from wherenext.timeline.roles import infer_types
 from wherenext.timeline.rows import Record, Table, join
-from wherenext.timeline.settings import Settings
+from wherenext.timeline.settings import DAY_S, Settings
 from wherenext.timeline.stays import GAP, STAY
 from wherenext.timeline.tracker import Found, Tracker
 from wherenext.timeline.words import Words
@@ -120,7 +120,7 @@ class Timeline:
 
     def _track(self, fixes: Fixes) -> None:
         self._hide_under_way()
-        self.tracker = self.tracker or self._new_tracker()
+        self.tracker = self.tracker or self._new_tracker(float(fixes.time[0]))
         finished = self.tracker.feed(fixes)
         if len(finished.segments):
             self._store(finished, closed=True)
@@ -135,9 +135,9 @@ class Timeline:
         vague = False if fixes.accuracy_m is None else fixes.accuracy_m > self.settings.max_accuracy_m
         return fixes[np.logical_not(vague)] if np.any(vague) else fixes
 
-    def _new_tracker(self) -> Tracker:
+    def _new_tracker(self, first_time: float) -> Tracker:
         tracker, last = Tracker(self._settings, self.skipped), self.ledger.last
-        self._continues = last is not None and last["source"] == ONGOING
+        self._continues = last is not None and last["source"] == ONGOING and self._goes_on(last, first_time)
         if last is not None and last["end"] >= self.coverage.end and not math.isnan(last["lat"]):
             if last["kind"] == STAY:
                 tracker.feed(backfill.anchors(last, [last["end"] - self.settings.min_stay_s, last["end"]]))
@@ -145,6 +145,17 @@ class Timeline:
             elif last["source"] != ONGOING:
                 tracker.feed(backfill.anchors(last, [last["end"]]))
         return tracker
+
+    def _goes_on(self, ongoing: Record, resumed: float) -> bool:
+        """Whether fixes that begin at this time may be more of an event that was given without an end.
+
+        If they come too late even to say when it ended, it is closed where it was last seen.
+        """
+        wait_s, is_stay = resumed - self.coverage.end, ongoing["kind"] == STAY
+        if wait_s <= (self.settings.max_silence_s if is_stay else DAY_S):
+            return bool(not is_stay or wait_s <= self.settings.silence_s)
+        ongoing["source"] = CHECK_IN if is_stay and ongoing["end"] == ongoing["start"] else GIVEN
+        return False
 
     def _store(self, found: Found, *, closed: bool) -> None:
         """Enter the tracker's segments. Unless they are `closed`, the first one may come again."""
@@ -235,7 +246,8 @@ class Timeline:
         if len(rows):
             spans = np.array(rows[["start", "end"]].tolist(), SPAN)
             self._make_way(spans["end"].max())
-            self._splice(rows, spans)
+            edges = {edge for event in events for edge in (event.start, event.end)}
+            self._splice(rows, spans, {*rows["start"].tolist(), *rows["end"].tolist()} - edges)
             self.coverage.add_all(spans)
 
     def _backfill_fixes(self, fixes: Fixes) -> None:
@@ -245,19 +257,19 @@ class Timeline:
         self._make_way(holes[-1][1])
         clock = Clock(self.clock.zone)
         rows = [backfill.track_hole(self.ledger, *hole, self._settings, clock, self.skipped) for hole in holes]
-        self._splice(join(rows), np.array([hole[:2] for hole in holes], SPAN))
+        self._splice(join(rows), np.array([hole[:2] for hole in holes], SPAN), ())
         self.coverage.add_times(np.concatenate([hole[2].time for hole in holes]), self.settings.silence_s)
 
     def _make_way(self, until: float) -> None:
         """Leave only settled events in the ledger, settling those under way if late data reaches them."""
         if self.tracker and len(self.events):
             self._hide_under_way()
-            if (last := self.ledger.last) is not None and until < last["start"]:
+            if (last := self.ledger.last) is not None and until < last["start" if self._continues else "end"]:
                 return
         self._settle()
 
-    def _splice(self, rows: Table, cuts: Table) -> None:
-        backfill.splice(self.ledger, rows, cuts, self.settings.min_stay_s)
+    def _splice(self, rows: Table, cuts: Table, clipped: Container[float]) -> None:
+        backfill.splice(self.ledger, rows, cuts, self.settings.min_stay_s, clipped)
         self._changed_since = -math.inf
         self.version += 1
         self.revision += 1

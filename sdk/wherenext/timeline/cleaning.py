@@ -10,7 +10,7 @@ from wherenext.timeline.grid import distance_m
 from wherenext.timeline.rows import Record, Table, layout
 
 # The kernel sets the last three: the distance from the point before, whether the wait for this point was unusually
-# long for this phone, and whether vague fixes put the person somewhere else meanwhile.
+# long for this phone, and whether fixes that were left out put the person somewhere else meanwhile.
 POINT = layout(
     time="f8", lat="f8", lon="f8", accuracy_m="f8", offset_s="i4", paused="?", went_elsewhere="?", step_m="f8"
 )
@@ -20,6 +20,7 @@ MIN_INTERVAL_S = 4.0  # Closer fixes add more noise than route.
 _SPARSEST_INTERVAL_S = 20 * 60.0
 _MAST_ERROR_M = 15_000.0  # A mast's position can be this much further out than its fix claims.
 _SHORTEST_PAUSE_S = 5 * 60.0
+_ROAD_M_S = 25.0
 
 
 def usable(fixes: Fixes, skipped: Counter[str]) -> Fixes:
@@ -54,6 +55,14 @@ def _between(a: Record, b: Record) -> float:
     return distance_m(a["lat"], a["lon"], b["lat"], b["lon"])
 
 
+@helper
+def _was_outing(before: Record, spike: Record, after: Record, settings: Record) -> bool:
+    """Whether a spike may be all that was seen of a journey: far off, in a silence, and with time to go and return."""
+    out_s, back_s = spike["time"] - before["time"], after["time"] - spike["time"]
+    reachable = settings["nearby_m"] < spike["step_m"] <= _ROAD_M_S * min(out_s, back_s)
+    return bool(spike["went_elsewhere"] or (reachable and max(out_s, back_s) > settings["silence_s"]))
+
+
 @kernel
 def clean(points: Table, count: int, stop: int, state: Record, settings: Record) -> int:
     """Clean the time-ordered fixes in `points[count:stop]` onto the end of `points[:count]`; return the new count.
@@ -78,7 +87,7 @@ def clean(points: Table, count: int, stop: int, state: Record, settings: Record)
                 direct_m = _between(points[count - 2], fix)
                 if 4 * direct_m < min(step_m, last["step_m"]):
                     state["spikes"] += 1
-                    state["contradictions"] += 2 * last["went_elsewhere"]
+                    state["contradictions"] += 2 * _was_outing(points[count - 2], last, fix, settings)
                     count, step_m = count - 1, direct_m
             wait_s = fix["time"] - points[count - 1]["time"]
             usual_s = state["interval_s"]

@@ -14,6 +14,8 @@ from wherenext.timeline.stays import GAP, STAY, TRIP
 from wherenext.timeline.tracker import Found
 from wherenext.timeline.words import FIRST_MODE, NO_WORD, OTHER, Words
 
+SHORTEST_HOLE_S = 300.0  # Two sources differ by this much about one event's edges.
+
 
 class Ledger:
     """Events in order of their starts. Rows are made without an id, and get one when they are entered."""
@@ -76,7 +78,9 @@ class Ledger:
                 lat, lon = place["lat"], place["lon"]
         end = event.start if event.end is None else event.end
         start_offset_s = clock.offset_s(event.start, event.start_offset_s, lat, lon, arrives=kind == TRIP)
-        end_offset_s = clock.offset_s(end, event.end_offset_s or event.start_offset_s, lat, lon)
+        # An offset of zero may be unstated or true, as in London's winter. Only a position can tell.
+        assumed_s = event.start_offset_s if event.end is None or math.isnan(lat) else 0
+        end_offset_s = clock.offset_s(end, event.end_offset_s or assumed_s, lat, lon)
         return (
             0, event.start, end, lat, lon, math.nan if event.distance_m is None else event.distance_m,
             start_offset_s, end_offset_s, index, type_, type_ or OTHER, category,
@@ -97,7 +101,7 @@ class Ledger:
         rows = self.events.buffer[first : self.events.count]
         tracked = rows["source"] == TRACKED
         apart = np.flatnonzero((rows["start"][1:] > rows["end"][:-1]) & (tracked[1:] | tracked[:-1]))
-        if len(apart):
+        if len(apart) and len(apart := _close_seams(rows, apart)):
             rows = np.insert(rows, apart + 1, gaps_between(rows[apart], rows[apart + 1]))
             self.events.count = first
             self.events.extend(rows)
@@ -105,6 +109,16 @@ class Ledger:
         new = np.flatnonzero(ids == 0)
         ids[new] = self.next_id + np.arange(len(new))
         self.next_id += len(new)
+
+
+def _close_seams(rows: Table, apart: Table) -> Table:
+    """Stretch tracked events to given ones that they just miss. Returns the rows that still have a gap after them."""
+    tracked = rows["source"] == TRACKED
+    close = (tracked[apart] != tracked[apart + 1]) & (rows["start"][apart + 1] - rows["end"][apart] <= SHORTEST_HOLE_S)
+    before, after = apart[close & tracked[apart]], apart[close & tracked[apart + 1]] + 1
+    rows["end"][before], rows["start"][after] = rows["start"][before + 1], rows["end"][after - 1]
+    still: Table = apart[~close]
+    return still
 
 
 def gaps_between(before: Table, after: Table) -> Table:

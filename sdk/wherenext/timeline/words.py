@@ -1,5 +1,6 @@
 """The texts that events refer to, and the standard type that a word counts as."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -18,10 +19,10 @@ _SYNONYMS = {
     "shop": "shopping store supermarket grocery groceries",
     "food": "meal restaurant cafe dining lunch dinner",
     "leisure": "gym sport sports recreation social park entertainment",
-    "walk": "walking foot on_foot run running hike hiking",
-    "bike": "bicycle cycle cycling biking ebike e-bike scooter",
-    "car": "drive driving taxi motorcycle truck van",
-    "transit": "bus train tram subway metro rail ferry boat plane airplane flight",
+    "walk": "walking foot run running hike hiking wheelchair",
+    "bike": "bicycle cycle cycling biking ebike scooter",
+    "car": "drive driving taxi motorcycle motorcycling motorbike truck van vehicle",
+    "transit": "bus train tram subway metro rail ferry boat plane airplane flight flying cable funicular gondola",
 }
 _STANDARD = {word: name for name, words in _SYNONYMS.items() for word in words.split()}
 _STANDARD |= {name: name for name in (*STAY_TYPES, *MODES)}
@@ -29,8 +30,9 @@ _STANDARD |= {name: name for name in (*STAY_TYPES, *MODES)}
 
 def standard_type(word: str, *, trip: bool) -> str | None:
     """The standard stay type or mode that a word means, if it is a familiar one."""
-    name = _STANDARD.get(word.lower())
-    return name if (name in MODES) == trip else None
+    # A mode may be a phrase, such as `IN_BUS` or `cable car`. Its first familiar word counts.
+    names = map(_STANDARD.get, re.findall("[a-z]+", word.lower()) if trip else [word.lower()])
+    return next((name for name in names if name and (name in MODES) == trip), None)
 
 
 class Words:

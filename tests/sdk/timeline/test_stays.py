@@ -74,7 +74,7 @@ def test_the_trip_in_progress_is_open_and_ends_at_the_last_fix():
         pytest.param(lambda t: t.fix((70_000, 0), 5), id="spike"),
         pytest.param(lambda t: t.silent(9 * HOUR), id="silent night"),
         pytest.param(lambda t: t.silent(2.6 * DAY), id="silent weekend"),
-        pytest.param(lambda t: t.silent(2 * HOUR).fix((70_000, 0)).silent(2 * HOUR), id="lone fix in a silence"),
+        pytest.param(lambda t: t.silent(HOUR).fix((700_000, 0)).silent(HOUR), id="unreachable fix in a silence"),
         pytest.param(lambda t: t.fix((170, 0)).silent(5 * HOUR).fix((180, 0)), id="drift across a silence"),
     ],
 )
