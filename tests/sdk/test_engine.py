@@ -7,6 +7,7 @@ from datetime import datetime
 import numpy as np
 import pytest
 
+import wherenext
 from lives import Life
 from tracks import HOUR, MONDAY, Track
 from wherenext import Engine, InputError, Settings, WherenextError, jit
@@ -108,3 +109,20 @@ def test_engines_on_several_threads_can_share_a_bundle():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(forecast, range(1, 17))) == list(map(forecast, range(1, 17)))
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda: Engine(bundle=5),
+        lambda: Engine(settings={"radius_m": 50}),
+        lambda: Engine().add_file(None),
+        lambda: Engine().add_file(b"day.csv"),
+        lambda: Engine().add_fix(MONDAY, 10**400, 1),
+        lambda: Engine().add_fixes([MONDAY, [MONDAY]], [1, 1], [2, 2]),
+        lambda: wherenext.MarkovChain().add(None, MONDAY),
+    ],
+)
+def test_a_wrong_kind_of_argument_gives_our_own_error(mistake):
+    with pytest.raises(wherenext.WherenextError):
+        mistake()

@@ -6,8 +6,9 @@ from tracks import DAY, HOUR, MONDAY
 from wherenext import Engine, Settings, load_bundle
 from wherenext.observations import GivenEvent, History
 from wherenext.predict.population import successors
-from wherenext_trainer.people import timeline_of
+from wherenext_trainer.people import read_timelines, timeline_of
 from wherenext_trainer.population_counts import population_tables, tally
+from wherenext_trainer.vocabularies import event_types, purposes
 
 
 def evening(*places, lat=48.2, wait_h=1, **labels):
@@ -51,3 +52,23 @@ def test_a_newcomer_is_offered_where_others_went_but_only_in_their_city(lat, off
     engine = Engine(bundle=replace(load_bundle(), tables=tables_of(*[evening("opera", "bar")] * 5)))
     engine.add_visit(MONDAY + DAY, place="opera", lat=lat, lon=16.4)
     assert ("bar" in dict(engine.next_places(now=MONDAY + DAY))) == offered
+
+
+def test_one_persons_home_is_no_venue_however_many_visit():
+    assert tables_of(evening("flat", type="home"), *[evening("flat")] * 9)["venues"].vocabulary == ()
+
+
+def test_one_user_in_five_files_is_one_person(tmp_path):
+    for month in range(5):
+        row = f"ana,{MONDAY + month * 30 * DAY},clinic,48.2,16.4,oncology,Health > Oncology,chemo"
+        (tmp_path / f"{month}.csv").write_text(f"user,start,place,lat,lon,type,category,purpose\n{row}\n")
+    people = list(read_timelines([tmp_path], Settings(), None, {}))
+    tables = population_tables([tally(person) for person in people], {})
+    assert len(people) == 5
+    assert tables["venues"].vocabulary == tables["categories"].vocabulary == purposes(people) == ()
+    assert "oncology" not in event_types(people, {}).names
+
+
+def test_too_few_people_leave_the_bases_tables():
+    base, alone = load_bundle().tables, timeline_of(History(events=evening("opera")), Settings(), None, {})
+    assert population_tables([tally(alone)], base)["types"] is base["types"]

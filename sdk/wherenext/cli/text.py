@@ -44,7 +44,7 @@ def show_forecast(forecast: Forecast, places: Sequence[Place]) -> None:
         age = timedelta(seconds=forecast.observation_age_s or 0)
         seen = f", last seen {_length(age)} ago" if age >= timedelta(minutes=1) else ""
         add("Now" if current.open else "Last", f"{_name(current)} since {_clock(current.start, now)}{seen}")
-        label = "Ends" if current.open else "Next ends"
+        label = "Ends" if current.open and current.kind != "gap" else "Next ends"
         add(
             label,
             f"about {_clock(ends.median, now)} (80% between {_clock(ends.low, now)} and {_clock(ends.high, now)})",

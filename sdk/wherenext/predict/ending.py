@@ -1,16 +1,21 @@
 """When an event ends: its duration's chances on a fine scale, given the time already spent."""
 
+from collections.abc import Iterable
+from datetime import datetime, tzinfo
+
 import numpy as np
 
-from wherenext.predict.event_encoder import BUCKETS, LONGEST_S, on_log_scale, seconds_at
+from wherenext.predict.event_encoder import BUCKETS, on_log_scale, seconds_at
+from wherenext.timeline.clock import local_time, offset_in
 from wherenext.timeline.rows import Table
+from wherenext.timeline.settings import HOUR_S
 
 BINS = 8 * BUCKETS  # Each is 1.2% longer than the last: six minutes, in a working day.
 QUANTILES = np.array([0.1, 0.5, 0.9])
+BY_THE_CLOCK_S = 3 * HOUR_S  # A longer stay ends at a time of day, and a shorter one takes as long as it takes.
 
 _CENTRES = (np.arange(BINS) + 0.5) / BINS
 _BUCKET_CENTRES = (np.arange(BUCKETS) + 0.5) / BUCKETS
-_OVERSTAY = (1.02, 1.3, 3.0)
 
 
 def fine_chances(buckets: Table) -> Table:
@@ -30,11 +35,30 @@ def after(chances: Table, elapsed_s: float) -> Table:
     return remaining
 
 
-def quantiles_s(remaining: Table, elapsed_s: float) -> list[float]:
-    """The 10, 50 and 90% points of the whole duration. None is less than the time already spent."""
-    if elapsed_s * _OVERSTAY[1] > LONGEST_S:
-        return [elapsed_s * factor for factor in _OVERSTAY]
-    cumulative = np.cumsum(remaining)
-    bins = np.searchsorted(cumulative, QUANTILES)
-    positions = bins + 1 - (cumulative[bins] - QUANTILES) / remaining[bins]
-    return [max(seconds_at(position / BINS), elapsed_s + 1) for position in positions.tolist()]
+def quantiles_s(chances: Table, shares: Table) -> list[float]:
+    """The durations below which these shares of the chance lie."""
+    cumulative = np.cumsum(chances)
+    bins = np.searchsorted(cumulative, shares)
+    positions = bins + 1 - (cumulative[bins] - shares) / chances[bins]
+    return [seconds_at(position / BINS) for position in positions.tolist()]
+
+
+class WallClock:
+    """Counts from an event's start as people do: after some hours they go by the clock, also if it has changed."""
+
+    def __init__(self, start: float, zone: tzinfo) -> None:
+        self.start, self.offset_s, self._zone = start, offset_in(zone, start), zone
+
+    def elapsed_s(self, time: float) -> float:
+        return time - self.start + self._change_s(time)
+
+    def times(self, lengths_s: Iterable[float], now: float) -> list[datetime]:
+        """When each of these rising lengths is reached. The times rise too, and lie after `now`."""
+        times = []
+        for length_s in lengths_s:
+            now = max(now + 1, self.start + length_s - self._change_s(self.start + length_s))
+            times.append(local_time(now, self._zone))
+        return times
+
+    def _change_s(self, time: float) -> int:
+        return offset_in(self._zone, time) - self.offset_s if time - self.start > BY_THE_CLOCK_S else 0

@@ -1,63 +1,54 @@
 """What comes next and when, for one state of the timeline. The LSTM runs once, however many questions follow."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from wherenext.predict import ending
-from wherenext.predict.event_encoder import SPANS, STEP, WINDOW, lengths_s, on_log_scale
+from wherenext.predict.event_encoder import SPANS, WINDOW, lengths_s, on_log_scale
 from wherenext.predict.event_model import EventModel, Prediction
-from wherenext.predict.habits import personalised
-from wherenext.timeline.events import TRACKED
-from wherenext.timeline.rows import Table
-from wherenext.timeline.stays import GAP, TRIP
-
-
-class Underway(NamedTuple):
-    """An event in progress at some moment: its start, its type, and what to expect of it from then on."""
-
-    start: float
-    type: int
-    prediction: Prediction
+from wherenext.predict.habits import HABIT_EVENTS, personalised
+from wherenext.timeline.events import EVENT, TRACKED
+from wherenext.timeline.places import NO_PLACE
+from wherenext.timeline.rows import Table, join
+from wherenext.timeline.stays import GAP, STAY, TRIP
 
 
 class EventOutlook:
     """The state of the last WINDOW events run from zero, and what follows from it."""
 
     def __init__(self, model: EventModel, events: Table, words: list[str], earlier: "EventOutlook | None") -> None:
-        self.model = model
+        self.model, self._events, self._words = model, events[-HABIT_EVENTS:], words
         self.steps = model.encoder.steps(events[-WINDOW - 1 :], words)[-WINDOW:]
         self.current, self._previous = events[-1].copy(), events[-2:-1].copy()
         # More fixes in the same stay change nothing that the model sees.
         same = earlier is not None and earlier.steps.tobytes() == self.steps.tobytes()
         self._predictions: list[Prediction] = earlier._predictions if earlier and same else model.run(self.steps)
-        self._expected = personalised(self._predictions[-1], events, words, model.encoder.types)
+        self.expected = personalised(self._predictions[-1], events, words, model.encoder.types)
         if self.current["source"] == TRACKED and self.current["kind"] != GAP:
             # The model also knows records without trips, but stays and trips that are found in fixes alternate.
             other_kind = np.not_equal(model.encoder.types.is_trip, self.current["kind"] == TRIP)
-            chances = (self._expected.next_types + 1e-9) * other_kind
-            self._expected = self._expected._replace(next_types=chances / chances.sum(axis=1, keepdims=True))
+            chances = (self.expected.next_types + 1e-9) * other_kind
+            self.expected = self.expected._replace(next_types=chances / chances.sum(axis=1, keepdims=True))
 
-    def next_types(self, now: float, ended: bool) -> Table:
-        """The chance of each type for the next event."""
-        if ended:
-            return self._following()
-        _, durations, next_types = self.underway(now, ended).prediction
-        chances: Table = durations.reshape(SPANS, -1).sum(axis=1) @ next_types
+    def following(self, length_s: float) -> Table:
+        """The chance of each type for the next event, if the current one lasts this long."""
+        chances: Table = self.expected.next_types[_span_of(length_s)]
         return chances
 
-    def underway(self, now: float, ended: bool) -> Underway:
-        """The event in progress. If the last one has `ended`, that is the likeliest one to follow it."""
-        current, prediction = self.current, self._expected
-        start, kind = float(current["start"]), int(self.steps[-1]["type"])
-        if ended:
-            start, kind = float(current["end"]), int(self._following().argmax())
-            local = start + current["end_offset_s"]
-            step = np.array([(local, start - current["start"], 0.0, kind, -1)], STEP)
-            (prediction,) = self.model.run(step, prediction.state)
-            prediction = prediction._replace(durations=ending.fine_chances(prediction.durations))
-        return Underway(start, kind, prediction._replace(durations=ending.after(prediction.durations, now - start)))
+    def then(self, end: float, kind: int, start: float, offset_s: int) -> "EventOutlook":
+        """The outlook if the current event had ended, and one of this type had begun."""
+        types, row = self.model.encoder.types, np.zeros(1, EVENT)
+        row["kind"], row["type"], row["place"] = TRIP if types.is_trip[kind] else STAY, len(self._words), NO_PLACE
+        row["start"], row["end"], row["start_offset_s"], row["source"] = start, start, offset_s, self.current["source"]
+        events = join([self._events, row])
+        events["end"][-2] = end
+        return EventOutlook(self.model, events, [*self._words, types.names[kind]], None)
+
+    def begun_again(self, start: float, offset_s: int) -> "EventOutlook":
+        """The outlook if the current event had begun at this later time."""
+        events = self._events.copy()
+        events["start"][-1], events["end"][-1], events["start_offset_s"][-1] = start, start, offset_s
+        return EventOutlook(self.model, events, self._words, None)
 
     def surprise(self) -> float | None:
         """How unusual it was for the current event to come when it did, from 0 to 1.
@@ -73,10 +64,6 @@ class EventOutlook:
         chances = before.durations.reshape(SPANS, -1).sum(axis=1, keepdims=True) * before.next_types
         seen = chances[_span_of(length_s), self.steps[-1]["type"]]
         return min(1.0, float(chances[chances > seen].sum() + seen / 2))
-
-    def _following(self) -> Table:
-        chances: Table = self._expected.next_types[_span_of(self.current["end"] - self.current["start"])]
-        return chances
 
 
 def _span_of(seconds: float) -> int:

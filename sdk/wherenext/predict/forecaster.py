@@ -1,13 +1,12 @@
 """Answers questions about one timeline, working out each part once for as long as the timeline stands still."""
 
 from datetime import datetime, tzinfo
-from typing import Literal
 
 import numpy as np
 
 from wherenext.bundle import Bundle
 from wherenext.errors import InputError
-from wherenext.predict import beam, ending
+from wherenext.predict import beam, ending, underway
 from wherenext.predict.event_model import EventModel
 from wherenext.predict.events import EventOutlook
 from wherenext.predict.futures import Storyteller
@@ -18,6 +17,11 @@ from wherenext.predict.visits import RecentVisits
 from wherenext.results import Future, FutureEvent, Guess, Interval, Moment
 from wherenext.timeline.builder import Timeline
 from wherenext.timeline.clock import fixed_zone, local_time
+from wherenext.timeline.events import TRACKED
+from wherenext.timeline.places import NO_PLACE
+from wherenext.timeline.rows import Table
+from wherenext.timeline.stays import GAP, STAY
+from wherenext.timeline.words import NO_WORD
 
 
 class Forecaster:
@@ -28,6 +32,7 @@ class Forecaster:
         self._model, self._recent = EventModel(bundle), RecentVisits(timeline)
         self._outlook: tuple[int, EventOutlook | None] = (-1, None)
         self._ranking: tuple[tuple[int, float], Ranking | None] = ((-1, 0.0), None)
+        self._event: tuple[tuple[int, float], underway.Underway] | None = None
 
     def check(self, now: float) -> None:
         """Refuse a time before the current event, for which the timeline would give the future away."""
@@ -47,30 +52,32 @@ class Forecaster:
         return ranking.top(k) if ranking else []
 
     def next_events(self, k: int, now: float) -> list[Guess]:
-        chances, names = self._look().next_types(now, self._ended(now)), self._bundle.event_types.names
-        chances = chances.astype(np.float64) / chances.sum(dtype=np.float64)
+        if self._ended(now):
+            chances = self._following(now)
+        else:
+            _, durations, next_types = self._underway(now).prediction
+            chances = durations.reshape(len(next_types), -1).sum(axis=1) @ next_types
+        chances, names = chances.astype(np.float64) / chances.sum(dtype=np.float64), self._bundle.event_types.names
         best = np.argsort(-chances, kind="stable")[:k].tolist()
         return [Guess(names[kind], float(chances[kind])) for kind in best if chances[kind]]
 
     def ends_at(self, now: float) -> Interval:
-        event, zone = self._look().underway(now, self._ended(now)), self.zone()
-        lengths_s = ending.quantiles_s(event.prediction.durations, now - event.start)
-        return Interval(*(local_time(event.start + length_s, zone) for length_s in lengths_s))
+        event = self._underway(now)
+        return Interval(*event.clock.times(ending.quantiles_s(event.prediction.durations, ending.QUANTILES), now))
 
     def futures(self, width: int, depth: int, now: float) -> list[Future]:
-        ended, zone, types = self._ended(now), self.zone(), self._bundle.event_types
-        event, last = self._look().underway(now, ended), self._timeline.events[-1]
-        local = event.start + last["end_offset_s"]
-        levels = beam.search(self._model, event.prediction, local, width, depth)
-        start = datetime.fromtimestamp(
-            event.start, fixed_zone(int(last["end_offset_s" if ended else "start_offset_s"]))
+        event, last, types = self._underway(now), self._timeline.events[-1], self._bundle.event_types
+        levels = beam.search(self._model, event.prediction, event.clock.start + event.clock.offset_s, width, depth)
+        if ended := self._ended(now):
+            start, place = datetime.fromtimestamp(event.clock.start, fixed_zone(event.clock.offset_s)), None
+        else:
+            start = datetime.fromtimestamp(last["start"], fixed_zone(int(last["start_offset_s"])))
+            place = None if last["place"] == NO_PLACE else self._timeline.ledger.places.ids[last["place"]]
+        current = FutureEvent(
+            "trip" if types.is_trip[event.type] else "stay", types.names[event.type], start, None, place
         )
-        place = None if ended or last["place"] < 0 else self._timeline.ledger.places.ids[last["place"]]
-        current = FutureEvent("gap", None, start, None, None)
-        if event.type < len(types):
-            kind: Literal["stay", "trip"] = "trip" if types.is_trip[event.type] else "stay"
-            current = FutureEvent(kind, types.names[event.type], start, None, place)
-        return Storyteller(self._timeline, types, self._rank(now), zone).tell(levels, current, now, recorded=not ended)
+        storyteller = Storyteller(self._timeline, types, self._rank(now))
+        return storyteller.tell(levels, current, event.clock, now, recorded=not ended)
 
     def moments(self) -> list[Moment]:
         events = self._timeline.events
@@ -80,7 +87,36 @@ class Forecaster:
         return self._look().surprise()
 
     def _ended(self, now: float) -> bool:
-        return not self._timeline.is_open and bool(now >= self._timeline.events[-1]["end"])
+        """Whether the last event is over. A gap is the last only because fixes have resumed."""
+        last = self._timeline.events[-1]
+        return bool(last["kind"] == GAP or (not self._timeline.is_open and now >= last["end"]))
+
+    def _underway(self, now: float) -> underway.Underway:
+        key = self._timeline.version, now
+        if self._event is None or self._event[0] != key:
+            if self._ended(now):
+                event = underway.presumed(self._look(), self._following(now), now, self.zone())
+            else:
+                event = underway.recorded(self._look(), now, self.zone())
+                next_types = self._with_destinations(event.prediction.next_types, now)
+                event = event._replace(prediction=event.prediction._replace(next_types=next_types))
+            self._event = key, event
+        return self._event[1]
+
+    def _following(self, now: float) -> Table:
+        last = self._timeline.events[-1]
+        return self._with_destinations(self._look().following(last["end"] - last["start"]), now)
+
+    def _with_destinations(self, next_types: Table, now: float) -> Table:
+        """Away from a stay, the fixes say where the person is heading. The LSTM keeps the share of unknown places."""
+        last, types = self._timeline.events[-1], self._bundle.event_types
+        if last["source"] != TRACKED or last["kind"] == STAY or (ranking := self._rank(now)) is None:
+            return next_types
+        known, words = np.zeros(len(types)), self._timeline.ledger.words.texts
+        for word in set(ranking.types.tolist()) - {NO_WORD}:
+            known[types.index(words[word], trip=False)] += ranking.chances[np.flatnonzero(ranking.types == word)].sum()
+        blended: Table = known + max(0.0, 1 - known.sum()) * next_types
+        return blended
 
     def _look(self) -> EventOutlook:
         timeline, (version, outlook) = self._timeline, self._outlook

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wherenext.bundle.event_types import EventTypes
-from wherenext.predict.ending import BINS, fine_chances
+from wherenext.predict.ending import BINS, BY_THE_CLOCK_S, fine_chances
 from wherenext.predict.event_encoder import SPANS, on_log_scale, type_indices
 from wherenext.predict.event_model import Prediction
 from wherenext.timeline.events import CHECK_IN
@@ -18,7 +18,7 @@ from wherenext.timeline.rows import Table
 from wherenext.timeline.settings import DAY_S, HOUR_S, WEEK_S, weekdays_of
 from wherenext.timeline.stays import GAP, TRIP
 
-_EVENTS = 2000  # How far back to look.
+HABIT_EVENTS = 2000  # How far back to look.
 _MODEL_WEIGHT = 2.5  # The model counts for as much as this many like events.
 _SPAN_CENTRES = np.arange(SPANS)[:, np.newaxis] + 0.5
 _NARROW, _WIDE = (np.exp(-0.5 * (np.arange(-48, 49) / bins) ** 2) / (bins * np.sqrt(2 * np.pi)) for bins in (2, 16))
@@ -36,7 +36,7 @@ class _Like(NamedTuple):
 def personalised(prediction: Prediction, events: Table, words: list[str], types: EventTypes) -> Prediction:
     """The prediction for the last of these events, with BINS durations."""
     durations = fine_chances(prediction.durations)
-    like = _like_events(events[-_EVENTS:], words, types)
+    like = _like_events(events[-HABIT_EVENTS:], words, types)
     if like is None:
         return prediction._replace(durations=durations)
     # The way someone came decides the way they leave, and where a trip began decides how long it takes.
@@ -56,16 +56,16 @@ def personalised(prediction: Prediction, events: Table, words: list[str], types:
 
 
 def _like_events(events: Table, words: list[str], types: EventTypes) -> _Like | None:
-    keys = np.where(events["place"] != NO_PLACE, events["place"], -1 - 3 * events["type"] - events["kind"])
-    rows = np.flatnonzero(keys[:-1] == keys[-1])
+    kinds = type_indices(events, words, types)
+    keys = np.where(events["place"] != NO_PLACE, events["place"], -1 - kinds)
+    rows = np.flatnonzero(keys[:-1] == keys[-1] if keys[-1] >= 0 else kinds[:-1] == kinds[-1])
     # A gap hides how the event before it ended.
     rows = rows[(events["source"][rows] != CHECK_IN) & (events["kind"][rows + 1] != GAP)]
     if not len(rows):
         return None
     earlier, current = events.take(rows), events[-1]
     lengths_s, weights = _moved(earlier, current["start"] + current["start_offset_s"])
-    following = type_indices(events.take(rows + 1), words, types)
-    return _Like(on_log_scale(lengths_s), following, weights, (keys[rows - 1] == keys[-2]) & (rows > 0))
+    return _Like(on_log_scale(lengths_s), kinds[rows + 1], weights, (keys[rows - 1] == keys[-2]) & (rows > 0))
 
 
 def _moved(earlier: Table, local_start: float) -> tuple[Table, Table]:
@@ -73,8 +73,7 @@ def _moved(earlier: Table, local_start: float) -> tuple[Table, Table]:
     starts, lengths_s = earlier["start"] + earlier["start_offset_s"], earlier["end"] - earlier["start"]
     ago_s = local_start - starts
     later_s = (ago_s + DAY_S / 2) % DAY_S - DAY_S / 2
-    # A long stay ends by the clock, however late it began. A short one takes as long as it takes.
-    moved_s = lengths_s - later_s * lengths_s**2 / (lengths_s**2 + (3 * HOUR_S) ** 2)
+    moved_s = lengths_s - later_s * lengths_s**2 / (lengths_s**2 + BY_THE_CLOCK_S**2)
     then, now = weekdays_of(starts + lengths_s), weekdays_of(local_start + moved_s)
     weights = 0.05 + 1 / (1 + (later_s / (1.25 * HOUR_S + 0.1 * lengths_s)) ** 4)
     weights *= np.where((then < 5) == (now < 5), 1.0, 0.2) * (1 + ((then == now) & (ago_s > 3 * DAY_S)))

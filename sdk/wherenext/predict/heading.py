@@ -34,6 +34,13 @@ def likelihoods(origin: Record, points: Table, places: Table, visited: Table) ->
     return np.append(np.where(np.isnan(fit), anywhere, fit) + _ODD_ROUTES * anywhere, anywhere)
 
 
+def nearness(point: Record, places: Table) -> Table:
+    """The same for someone who has just turned up at a point after a gap, and is most likely staying there."""
+    apart_m = np.abs(offsets_m(places["lat"], places["lon"], point["lat"], point["lon"]))
+    fit: Table = np.nan_to_num(1 / (1 + (apart_m / (2 * _SLACK_M)) ** 2), nan=_ODD_ROUTES)
+    return np.append(fit, _ODD_ROUTES)
+
+
 def _agreement(directions: Table, movement: complex, concentration: float) -> Table:
     """The von Mises density of the angle between them, relative to a uniform one. Short ways say little."""
     lengths_m = np.abs(directions)

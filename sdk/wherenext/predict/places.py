@@ -16,7 +16,7 @@ from wherenext.timeline.builder import Timeline
 from wherenext.timeline.events import ONGOING
 from wherenext.timeline.places import NO_PLACE
 from wherenext.timeline.rows import Table
-from wherenext.timeline.stays import TRIP
+from wherenext.timeline.stays import GAP, STAY
 
 MODEL_NAME = "places"
 
@@ -66,14 +66,17 @@ def rank_places(timeline: Timeline, recent: RecentVisits, bundle: Bundle, now: f
     chances = np.append(chances, slots[listed : listed + len(encoded.venues)])
     if (points := _way_so_far(timeline, now)) is not None:
         places = timeline.ledger.places.rows.view[: len(encoded.types)]
-        fit = heading.likelihoods(points[0], points, places, encoded.types > 0)
+        if timeline.events[-1]["kind"] == GAP:
+            fit = heading.nearness(points[-1], places)
+        else:
+            fit = heading.likelihoods(points[0], points, places, encoded.types > 0)
         chances *= np.pad(fit, (0, len(encoded.venues)), "edge")
     return Ranking(chances / chances.sum(), timeline.ledger.places.ids, encoded.venues, encoded.types)
 
 
 def _way_so_far(timeline: Timeline, now: float) -> Table | None:
     current = timeline.events[-1]
-    if timeline.tracker is None or current["kind"] != TRIP:
+    if timeline.tracker is None or current["kind"] == STAY:
         return None
     points = timeline.tracker.points
     first, stop = np.searchsorted(points["time"], [current["start"], now], "right")

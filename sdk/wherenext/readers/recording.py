@@ -28,9 +28,7 @@ class Recording:
         self.exported_events: list[GivenEvent] = []  # May nest and repeat.
         self.skipped: Counter[str] = Counter()
         self.from_receiver = False  # Whether a GPS receiver, and not a phone's clock, gave the dates.
-        self.offsets_mislead = (
-            False  # Whether fixes have the offset of where they were exported, not of where they are.
-        )
+        self.offsets_mislead = False  # Whether fixes have the offset of the export, and not of their place.
         self._table_starts = {0}
         self._devices: dict[Hashable, int] = {}
         self._tablets: set[int] = set()

@@ -48,7 +48,7 @@ _TIME_COLUMNS = ("time", "date", "start", "end")
 _DIGIT = re.compile(r"\d")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _DECORATED_NUMBER = re.compile(r"([NSEW]?)([-+]?[\d.]+)(?:°|m)?([NSEW]?)")
-_ZONE_IN_TITLE = re.compile(r"(?:utc|gmt) ?[-+][\d:]+|(?<=[(\[])\w+/[\w/]+|utc|gmt", re.IGNORECASE)
+_ZONE_IN_TITLE = re.compile(r"(?:utc|gmt) ?[-+][\d:.]+|(?<=[(\[])\w+/[\w/]+|utc|gmt", re.IGNORECASE)
 _TIME_WITH_ZONE = re.compile(r"\d{10}(\d{3})*([.,]\d+)?|.{6,}:\d\d([.,]\d+)? ?(Z|[-+]\d\d:?\d\d)")
 _ROW_TIME = re.compile(r"\d:\d\d|\d{5}")
 
@@ -84,9 +84,8 @@ class Header:
 
     def zone_of(self, column: str) -> tzinfo | None:
         """The zone that a column's title states. trackintel's `tracked_at` is UTC by convention."""
-        if stated := _ZONE_IN_TITLE.search(self.title(column)):
-            return spelled_zone(stated[0])
-        return UTC if _plain(self.title(column)) == "trackedat" else None
+        stated = map(spelled_zone, _ZONE_IN_TITLE.findall(self.title(column)))
+        return next(filter(None, stated), UTC if _plain(self.title(column)) == "trackedat" else None)
 
 
 def candidate_headers(head: str) -> Iterator[Header]:

@@ -100,7 +100,7 @@ def test_a_gap_is_an_input_but_never_a_prediction():
     track = Track().workday().silent(5 * HOUR, (90_000, 0)).fix()
     engine = track.engine()
     forecast = engine.forecast(track.time)
-    assert forecast.current.kind == forecast.futures[0].current.kind == "gap"
+    assert forecast.current.kind == "gap" != forecast.futures[0].current.kind
     assert sum(guess.probability for guess in engine.next_events(99, track.time)) == pytest.approx(1)
     assert {guess.value for guess in engine.next_events(99, track.time)} == set(engine.bundle.event_types.names)
     assert all(event.kind != "gap" for future in forecast.futures for event in future.events)

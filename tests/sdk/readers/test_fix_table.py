@@ -134,3 +134,45 @@ def test_an_unreadable_accuracy_is_unknown_and_the_fix_is_kept(tmp_path):
 def test_refusals(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         read(write(tmp_path, text))
+
+
+def wall(point):
+    return f"{point.utc.astimezone(MONTEVIDEO):%Y-%m-%d %H:%M:%S},{point.lat},{point.lon}"
+
+
+SETTLED_ELSEWHERE = {
+    "hemisphere columns": table("time,lat,N/S,lon,E/W", lambda p: f"{p.z},{-p.lat},S,{-p.lon},w"),
+    "a local title": table("local_time,lat,lon", wall),
+    "an offset in the title": table("time (UTC-3),lat,lon", wall),
+    "a zone in the title": table("time [America/Montevideo],lat,lon", wall),
+    "a zone column": table("time,lat,lon,timezone", lambda p: f"{wall(p)},America/Montevideo"),
+    "an offset column": table("time,lat,lon,utc_offset", lambda p: f"{wall(p)},-0300"),
+    "a Unix time too": table("time,lat,lon,timestamp", lambda p: f"{wall(p)},{p.utc.timestamp():.0f}"),
+}
+
+
+@pytest.mark.parametrize("name", SETTLED_ELSEWHERE)
+def test_what_a_title_or_another_column_settles(tmp_path, name):
+    assert_fixes(read(write(tmp_path, SETTLED_ELSEWHERE[name])))
+
+
+@pytest.mark.parametrize("ending", ["", "\n", 'later"\n'])
+def test_a_stray_quote_loses_no_rows_silently(tmp_path, ending):
+    rows = [f"{point.z},{point.lat},{point.lon}," for point in POINTS]
+    rows[2] += '"big'
+    with pytest.raises(InputError, match="quote is left open on line 4"):
+        read(write(tmp_path, "\n".join(["time,lat,lon,note", *rows]) + ending))
+
+
+def test_a_note_may_have_several_lines(tmp_path):
+    assert_fixes(read(write(tmp_path, table("time,lat,lon,note", lambda p: f'{p.z},{p.lat},{p.lon},"tea,\nat 9:30"'))))
+
+
+def test_short_dates_that_look_year_first_are_refused(tmp_path):
+    with pytest.raises(InputError, match="year-first"):
+        read(write(tmp_path, "time,lat,lon\n24/06/17 10:00,1,2\n24/06/18 10:00,1,2\n"))
+
+
+def test_half_hourly_fixes_go_on_through_the_repeated_hour(tmp_path):
+    rows = "".join(f"2023-10-29 {time},52,13\n" for time in ("01:30", "02:00", "02:30", "02:00", "02:30", "03:00"))
+    assert set(np.diff(read(write(tmp_path, "time,lat,lon\n" + rows), tz="Europe/Berlin").fixes.time)) == {1800}

@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from sdk.readers import samples
 from sdk.readers.samples import HOME, POINTS, SEGMENTS, WORK, Point, android, android_visit, assert_fixes, minute, write
+from wherenext import Engine
 from wherenext.errors import InputError
 from wherenext.readers import read
 
@@ -78,3 +81,18 @@ def test_a_takeout_without_history_points_to_the_phone(tmp_path, text):
     write(tmp_path, text, "Takeout/Cronología/Ajustes.json")
     with pytest.raises(InputError, match="export the Timeline"):
         read(tmp_path)
+
+
+def test_fixes_that_were_exported_in_another_zone_take_their_places(tmp_path):
+    segment = {
+        "startTime": "2024-06-07T01:00:00+02:00",
+        "endTime": "2024-06-07T04:00:00+02:00",
+        "startTimeTimezoneUtcOffsetMinutes": 540,
+        "endTimeTimezoneUtcOffsetMinutes": 540,
+        "visit": {"topCandidate": {"placeLocation": {"latLng": "35.68°, 139.76°"}}},
+    }
+    times = (f"2024-06-07T04:{minute}:00+02:00" for minute in (10, 20, 30, 40))
+    signals = [{"position": {"LatLng": "35.70°, 139.76°", "timestamp": time}} for time in times]
+    engine = Engine()
+    engine.add_file(write(tmp_path, json.dumps({"semanticSegments": [segment], "rawSignals": signals})))
+    assert [f"{event.end:%z}" for event in engine.timeline()] == ["+0900"] * 3

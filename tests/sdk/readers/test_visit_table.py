@@ -67,3 +67,27 @@ def test_a_lost_position_is_counted_and_accents_have_one_spelling(tmp_path):
     history = read(write(tmp_path, rows))
     assert [event.place for event in history.events] == ["Caf\xe9"] * 2
     assert history.skipped == {"unreadable position of an event that was kept": 1}
+
+
+def test_a_copy_of_a_table_adds_nothing(tmp_path):
+    for name in ("visits.csv", "visits (1).csv"):
+        (tmp_path / name).write_text(VISIT_TABLE)
+    assert read(tmp_path).events == read(tmp_path / "visits.csv").events
+
+
+def test_a_sleep_log_in_a_folder_is_no_visit_table(tmp_path):
+    (tmp_path / "visits.csv").write_text(VISIT_TABLE)
+    (tmp_path / "sleep.csv").write_text("Start,End,Quality\n1700000000,1700020000,good\n")
+    assert read(tmp_path).events == read(tmp_path / "visits.csv").events
+
+
+@pytest.mark.parametrize("destination", ["33.94,-118.41", ","])
+def test_a_flight_leaves_by_one_clock_and_lands_by_another(tmp_path, destination):
+    rows = f"08:00,10:00,,40.64,-73.78\n10:00,13:00,flight,{destination}\n13:00,01:00,,33.94,-118.41\n"
+    saved = "date,start,end,mode,lat,lon\n" + "".join(f"2024-06-07,{row}" for row in rows.splitlines(keepends=True))
+    assert [(event.end - event.start) / 3600 for event in read(write(tmp_path, saved)).events] == [2, 6, 12]
+
+
+def test_rs_na_is_an_empty_cell(tmp_path):
+    history = read(write(tmp_path, "start,end,place,mode,lat,lon\n1700000000,NA,cafe,NA,NA,NA\n"))
+    assert (history.events, history.skipped) == ([GivenEvent(1700000000, place="cafe")], {})

@@ -75,3 +75,16 @@ def test_older_visits_fill_in_the_past():
 def test_a_table_of_check_ins_added_twice_keeps_its_repeats_once():
     history = History(events=[GivenEvent(MONDAY + hours * HOUR, place="bar") for hours in (1, 1, 5, 5)])
     assert len(engine_with(history, history).timeline()) == 4
+
+
+def test_a_newer_export_completes_the_night_that_the_older_one_cut():
+    night = GivenEvent(MONDAY - 6 * HOUR, MONDAY + 8 * HOUR, place="flat")
+    (stay,) = engine_with(History(events=[night._replace(end=MONDAY)]), History(events=[night])).timeline()
+    assert (stay.start.timestamp(), stay.end.timestamp()) == night[:2]
+
+
+def test_yesterdays_file_does_not_cut_the_trip_under_way():
+    fixes = Track().workday().workday().fixes
+    today, driving = fixes.time >= MONDAY + DAY, fixes.time >= MONDAY + DAY + 8 * HOUR + 6 * MINUTE
+    engine = engine_with(fixes[today & ~driving], fixes[~today], fixes[driving])
+    assert_alike(engine.timeline(), engine_with(fixes).timeline())

@@ -1,8 +1,10 @@
+from datetime import datetime
+
 import pytest
 
 from tracks import HOME, HOUR, MINUTE, MONDAY, WORK, Track, kinds, minutes_off
 from wherenext import Engine, InputError
-from wherenext.observations import History
+from wherenext.observations import GivenEvent, History
 
 
 def spans_h(engine):
@@ -66,3 +68,40 @@ def test_words_count_as_the_bundles_types_and_a_place_remembers_its_type():
     with pytest.raises(InputError, match=r"unknown travel mode 'yak'.*walk, bike, car, transit"):
         engine.add_trip(MONDAY + 300, mode="yak")
     assert len(engine.timeline()) == 4
+
+
+@pytest.mark.parametrize("add", [Engine.add_visit, Engine.add_trip])
+def test_an_event_without_an_end_does_not_last_until_fixes_a_month_later(add):
+    engine = Engine()
+    add(engine, MONDAY - 720 * HOUR)
+    engine.add_history(History(Track().stay(HOUR).fixes))
+    assert spans_h(engine) == [(-720, -720), (-720, 0), (0, 59 / 60)]
+    assert engine.timeline()[1].kind == "gap"
+
+
+def test_a_visit_without_a_position_does_not_swallow_a_stay_hours_later():
+    engine = Engine()
+    engine.add_visit(MONDAY - 9 * HOUR, place="flat")
+    engine.add_history(History(Track().stay(HOUR).fixes))
+    assert [event.place for event in engine.timeline()] == ["flat", "place-1"]
+
+
+def test_a_visit_amid_fixes_has_no_gaps_around_it():
+    engine, lunch = Engine(), GivenEvent(MONDAY + 62 * MINUTE, MONDAY + 92 * MINUTE, place="canteen")
+    engine.add_history(History(Track(interval=5 * MINUTE).stay(3 * HOUR).fixes, [lunch]))
+    assert kinds(engine.timeline()) == "stay stay stay"
+
+
+def test_a_night_that_ends_in_londons_winter_has_no_offset():
+    engine, end = Engine(), "2023-10-29T09:00:00+00:00"
+    engine.add_visit(*map(datetime.fromisoformat, ("2023-10-28T20:00+01:00", end)), lat=51.5, lon=-0.1)
+    assert engine.timeline()[0].end.isoformat() == end
+
+
+@pytest.mark.parametrize(
+    ("word", "mode"), [("IN_BUS", "transit"), ("cable car", "transit"), ("e-bike", "bike"), ("wheelchair", "walk")]
+)
+def test_familiar_phrases_for_modes(word, mode):
+    engine = Engine()
+    engine.add_trip(MONDAY, mode=word)
+    assert engine.timeline()[0].type == mode

@@ -157,3 +157,8 @@ def test_anywhere_on_the_globe(origin):
     assert kinds(events) == "stay trip stay trip stay"
     assert events[0].place == events[4].place
     assert distance_m(events[0].lat, events[0].lon, *origin) < 5
+
+
+def test_one_precise_fix_far_off_in_a_silence_shows_that_the_person_left():
+    track = Track().stay(HOUR).silent(40 * MINUTE).fix((12_000, 0)).silent(9 * HOUR).stay(HOUR)
+    assert kinds(track.timeline()) == "stay gap stay"
