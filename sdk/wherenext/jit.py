@@ -50,10 +50,11 @@ def _compile(function: Callable[..., Any]) -> Any:
     import numba
     from numba.extending import register_jitable
 
+    options = {"no_cfunc_wrapper": True}  # Nothing is called from C, and the wrappers are a fifth of the compile time.
     while _unregistered:
-        register_jitable(_unregistered.pop())
+        register_jitable(**options)(_unregistered.pop())
     try:
-        return numba.njit(function, cache=True)
+        return numba.njit(function, cache=True, **options)
     except RuntimeError:
         _log.info("No folder can be written to, so %s is compiled again in every process.", function.__name__)
-        return numba.njit(function)
+        return numba.njit(function, **options)
