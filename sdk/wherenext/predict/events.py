@@ -12,6 +12,8 @@ from wherenext.timeline.places import NO_PLACE
 from wherenext.timeline.rows import Table, join
 from wherenext.timeline.stays import GAP, STAY, TRIP
 
+Change = tuple[float, ...]
+
 
 class EventOutlook:
     """The state of the last WINDOW events run from zero, and what follows from it."""
@@ -19,6 +21,7 @@ class EventOutlook:
     def __init__(self, model: EventModel, events: Table, words: list[str], earlier: "EventOutlook | None") -> None:
         self.model, self._events, self._words = model, events[-HABIT_EVENTS:], words
         self.steps = model.encoder.steps(events[-WINDOW - 1 :], words)[-WINDOW:]
+        self._supposed: tuple[Change, EventOutlook] | None = None
         self.current, self._previous = events[-1].copy(), events[-2:-1].copy()
         # More fixes in the same stay change nothing that the model sees.
         same = earlier is not None and earlier.steps.tobytes() == self.steps.tobytes()
@@ -42,13 +45,19 @@ class EventOutlook:
         row["start"], row["end"], row["start_offset_s"], row["source"] = start, start, offset_s, self.current["source"]
         events = join([self._events, row])
         events["end"][-2] = end
-        return EventOutlook(self.model, events, [*self._words, types.names[kind]], None)
+        return self._suppose((end, kind, start, offset_s), events, [*self._words, types.names[kind]])
 
     def begun_again(self, start: float, offset_s: int) -> "EventOutlook":
         """The outlook if the current event had begun at this later time."""
         events = self._events.copy()
         events["start"][-1], events["end"][-1], events["start_offset_s"][-1] = start, start, offset_s
-        return EventOutlook(self.model, events, self._words, None)
+        return self._suppose((start, offset_s), events, self._words)
+
+    def _suppose(self, change: Change, events: Table, words: list[str]) -> "EventOutlook":
+        """The outlook for changed events. It is kept, as the next question mostly supposes the same change."""
+        if self._supposed is None or self._supposed[0] != change:
+            self._supposed = change, EventOutlook(self.model, events, words, None)
+        return self._supposed[1]
 
     def surprise(self) -> float | None:
         """How unusual it was for the current event to come when it did, from 0 to 1.

@@ -6,6 +6,7 @@ import pytest
 from lives import Life
 from tracks import DAY, HOME, HOUR, MINUTE, SHOP, WORK, Track, minutes_off
 from wherenext import Engine
+from wherenext.predict.event_model import EventModel
 
 
 @pytest.mark.parametrize("days", [6, 9, 400])
@@ -74,3 +75,18 @@ def test_a_round_of_check_ins_reaches_each_place():
         life.engine.add_visit(life.now + hour * HOUR, place=("cafe", "studio", "pool")[hour // 8 % 3])
     events = life.engine.futures(now=life.now + hour * HOUR)[0].events
     assert {"cafe", "studio", "pool"} <= {event.place for event in events}
+
+
+@pytest.mark.parametrize("ended", [True, False])
+def test_later_questions_reuse_the_state_and_answer_as_a_fresh_engine_does(ended, monkeypatch):
+    def engine():
+        life = Life().office_days(14)
+        if ended:
+            life.engine.end_event(life.at(8))
+        return life.engine
+
+    asked, morning = engine(), Life().office_days(14).at(8)
+    for hours in (0.1, 4, 200, 30, 250):
+        assert asked.forecast(morning + hours * HOUR) == engine().forecast(morning + hours * HOUR)
+    monkeypatch.setattr(EventModel, "run", lambda *_: pytest.fail("The window was run again."))
+    asked.forecast(morning + 250 * HOUR + 1)
