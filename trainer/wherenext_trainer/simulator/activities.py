@@ -4,23 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-# The stay type of each high-level category.
-TAXONOMY = {
-    "Home": "home",
-    "Work": "work",
-    "Education": "school",
-    "Retail": "shop",
-    "Dining": "food",
-    "Nightlife": "leisure",
-    "Sport": "leisure",
-    "Outdoors": "leisure",
-    "Culture": "leisure",
-    "Social": "leisure",
-    "Services": "other",
-    "Health": "other",
-    "Community": "other",
-    "Travel": "other",
-}
+from wherenext.timeline.taxonomy import type_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +21,9 @@ class Activity:
     peaks_h: tuple[tuple[float, float], ...] = ()  # The centre and width of each time of day that it is done at.
     weekend: float = 1.0  # Scales `weight` on a day off.
 
-    @property
+    @cached_property
     def type(self) -> str:
-        return TAXONOMY[self.group]
+        return type_of(self.group) or "other"
 
     @cached_property
     def by_hour(self) -> tuple[float, ...]:
@@ -59,13 +43,13 @@ SITE = Activity("work", "Work", ("Client", "Site", "Coworking space"), 80, 0.9, 
 CLASS = Activity("school", "Education", ("Lecture hall", "Library", "Laboratory"), 130, reach_m=3000, novelty=0.4,
                  onward=0.35)
 SCHOOL_RUN = Activity("escort", "Community", ("Primary school", "Nursery"), 8, 0.9, reach_m=1500, onward=0.3)
-LUNCH = Activity("meal", "Dining", ("Canteen", "Deli", "Fast food", "Restaurant > Noodles"), 33, 0.6, reach_m=450)
-STATION = Activity("transfer", "Travel", ("Station > Metro", "Station > Rail", "Bus stop"), 5, 0.8)
+LUNCH = Activity("meal", "Dining", ("Canteen", "Deli", "Fast food", "Noodle bar"), 33, 0.6, reach_m=450)
+STATION = Activity("transfer", "Travel", ("Metro station", "Rail station", "Bus stop"), 5, 0.8)
 HOTEL = Activity("lodging", "Travel", ("Hotel", "Holiday let"), 45)
 
 COFFEE = Activity("meal", "Dining", ("Cafe", "Cafe", "Bakery"), 12, 1.0, reach_m=1100, novelty=0.7, onward=0.6,
                   weight=4.5, peaks_h=((9, 1.5), (13.5, 2.8)))
-MEAL = Activity("meal", "Dining", ("Fast food", "Restaurant > Local", "Restaurant > Pizzeria", "Restaurant > Asian"),
+MEAL = Activity("meal", "Dining", ("Fast food", "Restaurant", "Pizzeria", "Asian restaurant"),
                 55, 0.65, novelty=1.7, weight=11, peaks_h=((12.3, 1.2), (18, 1.3), (18.5, 1.6)), weekend=1.2)
 GROCERIES = Activity("shop", "Retail", ("Supermarket", "Supermarket", "Corner shop", "Market"), 18, 0.85,
                      reach_m=1400, novelty=0.45, onward=0.25, weight=16, peaks_h=((11.5, 2.2), (17.5, 2.2)))
