@@ -1,7 +1,6 @@
 """Writes a bundle file."""
 
 import json
-import os
 import struct
 from dataclasses import asdict
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 from wherenext.bundle import Bundle
 from wherenext.bundle.loader import FORMAT_VERSION, IDENTIFIER, checksum, schema
 from wherenext.errors import BundleError
+from wherenext_converters.atomic import write_atomically
 
 
 def to_bytes(bundle: Bundle) -> bytes:
@@ -57,17 +57,10 @@ def to_bytes(bundle: Bundle) -> bytes:
 
 def write_bundle(bundle: Bundle, path: Path) -> None:
     """Write a bundle whole or not at all, so that a failure leaves any earlier file as it was."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        with partial.open("wb") as file:
-            file.write(to_bytes(bundle))
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+        write_atomically(path, to_bytes(bundle))
     except OSError as error:
         raise BundleError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _part(kind: type[Any], **fields: Any) -> Any:
