@@ -1,0 +1,1 @@
+"""The commands of `wherenext-trainer`, one module each."""
