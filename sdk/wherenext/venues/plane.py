@@ -9,7 +9,7 @@ from wherenext.timeline.rows import Table
 def to_plane(positions: Table, origins: Table) -> Table:
     """Where positions lie from their origins. Both are lon + i lat."""
     lat, origin_lat = np.radians(positions.imag, dtype=float), np.radians(origins.imag, dtype=float)
-    lon = np.radians(positions.real.astype(float) - origins.real)
+    lon = np.radians(np.subtract(positions.real, origins.real, dtype=float))
     outward, polar = np.cos(lat) * np.cos(lon), np.sin(lat)
     level = np.cos(lat) * np.sin(lon) + 1j * (polar * np.cos(origin_lat) - outward * np.sin(origin_lat))
     up = polar * np.sin(origin_lat) + outward * np.cos(origin_lat)
