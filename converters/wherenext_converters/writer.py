@@ -32,6 +32,7 @@ def to_bytes(bundle: Bundle) -> bytes:
                 tflite=np.frombuffer(model.tflite, np.uint8),
                 weights=model.weights.view(np.uint16),
                 vocabulary=model.vocabulary,
+                settings=json.dumps(model.settings),
             )
             for name, model in bundle.models.items()
         ],

@@ -86,10 +86,17 @@ def event_from(start: Time, end: Time | None, **details: Any) -> GivenEvent:
     """A given event. `details` are its other fields, with texts for labels and numbers for its position."""
     start_s, start_offset_s = observed(start)
     end_s, end_offset_s = (None, 0) if end is None else observed(end)
-    for name, value in details.items():
-        if not (value is None or isinstance(value, float | int | Real if name in ("lat", "lon") else str)):
-            raise InputError(f"{name} must be {'a number' if name in ('lat', 'lon') else 'a string'}, not {value!r}")
+    for name in ("lat", "lon"):
+        if not isinstance(value := details.get(name), float | int | Real | None):
+            raise InputError(f"{name} must be a number, not {value!r}")
+    check_texts(**{name: value for name, value in details.items() if name not in ("lat", "lon")})
     return checked(GivenEvent(start_s, end_s, start_offset_s, end_offset_s, **details))
+
+
+def check_texts(**texts: object) -> None:
+    for name, value in texts.items():
+        if not isinstance(value, str | None):
+            raise InputError(f"{name} must be a string, not {value!r}")
 
 
 def checked(event: GivenEvent) -> GivenEvent:

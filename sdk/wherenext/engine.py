@@ -5,7 +5,7 @@ import os
 import time as system_clock
 from collections.abc import Callable
 from datetime import datetime, tzinfo
-from typing import Self
+from typing import Literal, Self
 
 from numpy.typing import ArrayLike
 
@@ -16,11 +16,13 @@ from wherenext.errors import InputError, WherenextError
 from wherenext.observations import History
 from wherenext.predict.forecaster import Forecaster
 from wherenext.results import Day, Event, Forecast, Future, Guess, Interval, Moment, Place
+from wherenext.timeline import labels
 from wherenext.timeline.builder import Timeline
 from wherenext.timeline.cleaning import usable
 from wherenext.timeline.clock import local_time, parse_zone
 from wherenext.timeline.inbox import Inbox
 from wherenext.timeline.settings import Settings
+from wherenext.venues import Venues, load_venues
 
 MAX_WIDTH, MAX_DEPTH = 256, 64
 
@@ -35,6 +37,7 @@ class Engine:
         bundle: A bundle or its path. By default, the starter.
         tz: The person's zone. By default it comes from the input's offsets, else its positions, else the device.
         settings: What counts as a stay. By default, what the bundle was trained with.
+        venues: A venue table or its path, which gives places their categories.
     """
 
     def __init__(
@@ -44,13 +47,17 @@ class Engine:
         tz: str | tzinfo | None = None,
         *,
         settings: Settings | None = None,
+        venues: Venues | str | os.PathLike[str] | None = None,
     ) -> None:
         if state is not None:
             raise WherenextError("this version cannot keep state in a file: pass state=None")
         if not isinstance(settings, Settings | None):
             raise InputError(f"settings must be a wherenext.Settings, not {settings!r}")
         self.bundle = bundle if isinstance(bundle, Bundle) else load_bundle(bundle)
-        self._timeline = Timeline(settings or self.bundle.settings, parse_zone(tz), self.bundle.event_types.by_name)
+        self.venues = venues if isinstance(venues, Venues | None) else load_venues(venues)
+        categorise = None if self.venues is None else self.venues.categorise
+        types = self.bundle.event_types.by_name
+        self._timeline = Timeline(settings or self.bundle.settings, parse_zone(tz), types, categorise)
         self._forecaster = Forecaster(self._timeline, self.bundle)
         self._inbox, self._closed = Inbox(), False
 
@@ -121,8 +128,8 @@ class Engine:
         company: str | None = None,
     ) -> None:
         """Add a visit as it is. Without `end` it lasts until the next trip; before another visit it is a check-in."""
-        labels = {"type": type, "category": category, "purpose": purpose, "mood": mood, "company": company}
-        self._writable().add_event(arguments.event_from(start, end, place=place, lat=lat, lon=lon, **labels))
+        texts = {"type": type, "category": category, "purpose": purpose, "mood": mood, "company": company}
+        self._writable().add_event(arguments.event_from(start, end, place=place, lat=lat, lon=lon, **texts))
 
     def add_trip(self, start: Time, end: Time | None = None, mode: str = "car") -> None:
         """Add a trip as it is. Without `end` it lasts until the next event."""
@@ -133,6 +140,27 @@ class Engine:
     def end_event(self, time: Time) -> None:
         """End the visit or trip that was added without an end."""
         self._writable().end_event(*arguments.observed(time))
+
+    def label_place(
+        self, place: str, *, name: str | None = None, type: str | None = None, category: str | None = None
+    ) -> None:
+        """Say what a place is, for past and later visits alike. `place` is an id or a name. "" removes a label."""
+        arguments.check_texts(place=place, name=name, type=type, category=category)
+        if type:
+            self.bundle.event_types.check_stay(type)
+        labels.label_place(self._writable(), place, name, type, category)
+
+    def label_visit(
+        self, event: int, *, purpose: str | None = None, mood: str | None = None, company: str | None = None
+    ) -> None:
+        """Say more of the stay with this id. "" removes a label."""
+        arguments.check_texts(purpose=purpose, mood=mood, company=company)
+        labels.label_visit(self._writable(), arguments.count("event", event), purpose, mood, company)
+
+    def merge_places(self, keep: str, other: str) -> None:
+        """Make two places one, for past and later visits alike. It has the id of `keep`."""
+        arguments.check_texts(keep=keep, other=other)
+        labels.merge_places(self._writable(), keep, other)
 
     @property
     def skipped(self) -> dict[str, int]:
@@ -165,6 +193,15 @@ class Engine:
         k, at = arguments.count("k", k), self._ask(now)
         return [] if at is None else self._forecaster.next_places(k, at)
 
+    def next_categories(
+        self, k: int = 5, level: Literal["low", "high"] = "low", now: Time | None = None
+    ) -> list[Guess]:
+        """What kind of place the next stay will be at: a whole path, or at the high level its first part."""
+        if level not in ("low", "high"):
+            raise InputError(f'level must be "low" or "high", not {level!r}')
+        k, at = arguments.count("k", k), self._ask(now)
+        return [] if at is None else self._forecaster.next_categories(k, at, high=level == "high")
+
     def next_events(self, k: int = 5, now: Time | None = None) -> list[Guess]:
         """The type of the event after the last one, the likeliest first."""
         k, at = arguments.count("k", k), self._ask(now)
@@ -194,7 +231,7 @@ class Engine:
         now = system_clock.time() if now is None else now
         if (at := self._ask(now)) is None:
             zone = self._timeline.clock.zone
-            return Forecast(local_time(arguments.asked(now), zone), None, None, (), (), None, (), None)
+            return Forecast(local_time(arguments.asked(now), zone), None, None, (), (), None, (), None, ())
         forecaster, timeline = self._forecaster, self._timeline
         return Forecast(
             at=local_time(at, forecaster.zone()),
@@ -205,6 +242,7 @@ class Engine:
             ends_at=forecaster.ends_at(at),
             futures=tuple(forecaster.futures(5, 8, at)),
             surprise=forecaster.surprise(),
+            categories=tuple(forecaster.next_categories(5, at, high=False)),
         )
 
     def _empty_inbox(self, *, everything: bool) -> None:

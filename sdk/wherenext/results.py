@@ -44,7 +44,10 @@ class Event(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Somewhere the person has stayed. Its type is that of the latest stay there."""
+    """Somewhere the person has stayed. Its type and category are those of the latest stay there.
+
+    `category_confidence` is 1 for a category that was given or labelled, and less for one from a venue table.
+    """
 
     id: str
     type: str
@@ -55,6 +58,8 @@ class Place(NamedTuple):
     hours: float
     first_visit: datetime
     last_visit: datetime
+    name: str | None
+    category_confidence: float | None
 
 
 class Day(NamedTuple):
@@ -66,7 +71,7 @@ class Day(NamedTuple):
 
 
 class Guess(NamedTuple):
-    """One possible answer. Among places, `None` is somewhere new."""
+    """One possible answer. Among places and categories, `None` is a new one."""
 
     value: str | None
     probability: float
@@ -119,6 +124,7 @@ class Forecast:
     ends_at: Interval | None
     futures: tuple[Future, ...]
     surprise: float | None
+    categories: tuple[Guess, ...]
 
     def to_dict(self) -> dict[str, Any]:
         """The forecast as JSON-ready values, with times in ISO 8601."""

@@ -20,6 +20,7 @@ from wherenext.timeline.places import NO_PLACE
 from wherenext.timeline.rows import Table
 from wherenext.timeline.settings import DAY_S, HOUR_S
 from wherenext.timeline.stays import STAY
+from wherenext.timeline.words import NO_WORD
 
 Result = TypeVar("Result", Event, Leg)
 
@@ -53,6 +54,7 @@ def places_of(timeline: Timeline, types: EventTypes) -> list[Place]:
     used, first, visits = np.unique(stays["place"], return_index=True, return_counts=True)
     last = len(stays) - 1 - np.unique(stays["place"][::-1], return_index=True)[1]
     rows, texts = ledger.places.rows.view[used], ledger.words.texts
+    stated = (rows["label_category"] | rows["given_category"]) != NO_WORD
     places = map(
         Place,
         _pick(ledger.places.ids, used),
@@ -63,6 +65,8 @@ def places_of(timeline: Timeline, types: EventTypes) -> list[Place]:
         visits.tolist(),
         (np.bincount(stays["place"], stays["end"] - stays["start"])[used] / HOUR_S).tolist(),
         *(stored_times(stays["start"][rows], stays["start_offset_s"][rows]) for rows in (first, last)),
+        [texts[word] or None for word in rows["name"].tolist()],
+        _numbers(np.where(rows["category"] == NO_WORD, np.nan, np.where(stated, 1.0, rows["confidence"]))),
     )
     return sorted(places, key=lambda place: (-place.hours, -place.visits))
 

@@ -1,69 +1,52 @@
-"""From people's timelines to a bundle: each part that the data supports is trained, and the rest comes from a base."""
+"""From examples to trained weights: each model that the data supports is trained, and the rest comes from a base."""
 
-from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from importlib.metadata import version
-from typing import Any
 
 import keras
-import numpy as np
+import msgspec
 
 from wherenext.bundle import Bundle
-from wherenext.bundle.runtime import Model
 from wherenext.errors import InputError
-from wherenext.predict import event_model, places
-from wherenext.predict.event_encoder import Encoder
-from wherenext.timeline.stays import TRIP
-from wherenext_converters.tflite import to_tflite
-from wherenext_trainer import event_training, place_training, vocabularies
-from wherenext_trainer.event_examples import track_of
-from wherenext_trainer.fitting import Report, flat_weights
-from wherenext_trainer.people import PersonTimeline
-from wherenext_trainer.place_examples import visits_of
-from wherenext_trainer.population_counts import population_tables, tally
+from wherenext.predict import categories, category_cnn, event_model, places
+from wherenext.timeline.settings import Settings
+from wherenext_trainer.dataset.preparation import Dataset
+from wherenext_trainer.draft import Draft
+from wherenext_trainer.job import Job
+from wherenext_trainer.models.category_training import train_cnn
+from wherenext_trainer.models.devices import use_devices
+from wherenext_trainer.models.event_training import train_events
+from wherenext_trainer.models.ranker_training import train_category_ranker, train_places
+from wherenext_trainer.models.trained import Trained
 
 
-def train(
-    people: Sequence[PersonTimeline],
-    base: Bundle | None,
-    *,
-    seed: int = 0,
-    stands_for: Mapping[str, str] | None = None,
-    report: Report = lambda *_: None,
-) -> Bundle:
-    """Train from a base's weights, or from nothing. The bundle's card says which parts were trained."""
-    keras.utils.set_random_seed(seed)
-    random, people = np.random.default_rng(seed), [person for person in people if len(person.events)]
-    encoder = Encoder(vocabularies.event_types(people, stands_for or {}), vocabularies.purposes(people))
-    tracks = [track_of(person, encoder) for person in people]
-    events, visits = sum(track.examples for track in tracks), sum(len(visits_of(person)[1:]) for person in people)
-    # Visits with no trips between them would teach the LSTM that nobody travels.
-    travels = any((person.events["kind"] == TRIP).any() for person in people)
-    has_events, has_places = travels and events >= event_training.MIN_EXAMPLES, visits >= place_training.MIN_EXAMPLES
-    if not (has_events or has_places if base else has_events and has_places):
-        raise InputError(
-            f"too little to train on: it takes {event_training.MIN_EXAMPLES} stays and trips with their lengths or "
-            f"{place_training.MIN_EXAMPLES} visits with a place, and there are {events * travels} and {visits}"
-        )
-    models, trained = dict(base.models if base else {}), dict[str, Any]()
-    if has_events:
-        network, loss = event_training.train_events(tracks, encoder, base, random, report)
-        tflite, weights = to_tflite(network.one_step()), flat_weights(network.windows)
-        models[event_model.MODEL_NAME] = Model(tflite, encoder.purposes, weights)
-        trained[event_model.MODEL_NAME] = {"examples": events, "validation_loss": round(loss, 4)}
-    tables = dict(base.tables if base else {})
-    if has_places:
-        tallies = [tally(person) for person in people]
-        examples = place_training.make_examples(people, tallies, tables, random, report)
-        ranker, loss = place_training.train_places(examples, base, random, report)
-        models[places.MODEL_NAME] = Model(to_tflite(ranker), (), flat_weights(ranker))
-        trained[places.MODEL_NAME] = {"examples": len(examples.slots), "validation_loss": round(loss, 4)}
-        tables = population_tables(tallies, tables)
+def train(dataset: Dataset, timeline: Settings, base: Bundle | None, job: Job) -> Draft:
+    """Train from a base's weights, or from nothing. The card says which models were trained."""
+    if not (base or (dataset.encoder and dataset.vocabulary and dataset.has_places)):
+        raise InputError("too little to train every model from nothing")
+    devices = use_devices(mixed_precision=job.settings.mixed_precision)
+    trained: dict[str, Trained] = {}
+    inherited = base.models if base else {}
+    if dataset.encoder:
+        trained[event_model.MODEL_NAME] = train_events(dataset, dataset.encoder, base, job)
+    if dataset.has_places:
+        trained[places.MODEL_NAME] = train_places(dataset, base, job)
+    if dataset.vocabulary:
+        cnn = trained[category_cnn.MODEL_NAME] = train_cnn(dataset, dataset.vocabulary, base, job)
+        by_place = trained[places.MODEL_NAME].model if dataset.has_places else inherited[places.MODEL_NAME]
+        trained[categories.MODEL_NAME] = train_category_ranker(dataset, by_place, cnn.model, base, job)
     card = {
-        "people": len(people),
-        "seed": seed,
-        "trained": trained,
-        "from_base": sorted(models.keys() - trained.keys()),
-        "versions": {name: version(name) for name in ("wherenext", "keras")},
+        "people": dataset.amounts["people"],
+        "data": {name: count for name, count in dataset.amounts.items() if name != "people"},
+        "skipped_files": len(dataset.skipped),
+        "seed": job.seed,
+        "settings": msgspec.to_builtins(job.settings) | {"timeline": asdict(timeline)},
+        "trained": {name: part.facts for name, part in trained.items()},
+        "from_base": sorted(inherited.keys() - trained.keys()),
+        "devices": devices,
+        "versions": {name: version(name) for name in ("wherenext", "keras", keras.backend.backend())},
     }
-    types = base.event_types if base and not has_events else encoder.types
-    return Bundle(types, models, tables, people[0].settings, card)
+    types = dataset.encoder.types if dataset.encoder else base.event_types  # type: ignore[union-attr]
+    models = inherited | {name: part.model for name, part in trained.items()}
+    samples = {name: (part.inputs, part.targets) for name, part in trained.items()}
+    return Draft(Bundle(types, models, dataset.tables, timeline, card), samples)

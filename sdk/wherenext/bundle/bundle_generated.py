@@ -251,7 +251,14 @@ class Model(object):
         o = flatbuffers.number_types.UOffsetTFlags.py_type(self._tab.Offset(10))
         return o == 0
 
-def ModelStart(builder): builder.StartObject(4)
+    # Model
+    def Settings(self):
+        o = flatbuffers.number_types.UOffsetTFlags.py_type(self._tab.Offset(12))
+        if o != 0:
+            return self._tab.String(o + self._tab.Pos)
+        return None
+
+def ModelStart(builder): builder.StartObject(5)
 def ModelAddName(builder, name): builder.PrependUOffsetTRelativeSlot(0, flatbuffers.number_types.UOffsetTFlags.py_type(name), 0)
 def ModelAddTflite(builder, tflite): builder.PrependUOffsetTRelativeSlot(1, flatbuffers.number_types.UOffsetTFlags.py_type(tflite), 0)
 def ModelStartTfliteVector(builder, numElems): return builder.StartVector(1, numElems, 1)
@@ -259,6 +266,7 @@ def ModelAddWeights(builder, weights): builder.PrependUOffsetTRelativeSlot(2, fl
 def ModelStartWeightsVector(builder, numElems): return builder.StartVector(2, numElems, 2)
 def ModelAddVocabulary(builder, vocabulary): builder.PrependUOffsetTRelativeSlot(3, flatbuffers.number_types.UOffsetTFlags.py_type(vocabulary), 0)
 def ModelStartVocabularyVector(builder, numElems): return builder.StartVector(4, numElems, 4)
+def ModelAddSettings(builder, settings): builder.PrependUOffsetTRelativeSlot(4, flatbuffers.number_types.UOffsetTFlags.py_type(settings), 0)
 def ModelEnd(builder): return builder.EndObject()
 
 try:
@@ -274,6 +282,7 @@ class ModelT(object):
         self.tflite = None  # type: List[int]
         self.weights = None  # type: List[int]
         self.vocabulary = None  # type: List[str]
+        self.settings = None  # type: str
 
     @classmethod
     def InitFromBuf(cls, buf, pos):
@@ -310,6 +319,7 @@ class ModelT(object):
             self.vocabulary = []
             for i in range(model.VocabularyLength()):
                 self.vocabulary.append(model.Vocabulary(i))
+        self.settings = model.Settings()
 
     # ModelT
     def Pack(self, builder):
@@ -339,6 +349,8 @@ class ModelT(object):
             for i in reversed(range(len(self.vocabulary))):
                 builder.PrependUOffsetTRelative(vocabularylist[i])
             vocabulary = builder.EndVector()
+        if self.settings is not None:
+            settings = builder.CreateString(self.settings)
         ModelStart(builder)
         if self.name is not None:
             ModelAddName(builder, name)
@@ -348,6 +360,8 @@ class ModelT(object):
             ModelAddWeights(builder, weights)
         if self.vocabulary is not None:
             ModelAddVocabulary(builder, vocabulary)
+        if self.settings is not None:
+            ModelAddSettings(builder, settings)
         model = ModelEnd(builder)
         return model
 

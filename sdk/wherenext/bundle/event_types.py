@@ -19,6 +19,12 @@ class EventTypes:
     def __len__(self) -> int:
         return len(self.names)
 
+    def check_stay(self, word: str) -> None:
+        """Refuse a word that would only count as `other` for want of a meaning."""
+        if (word, False) not in self._indices and standard_type(word, trip=False) is None:
+            known = ", ".join(name for name, is_trip in self._indices if not is_trip)
+            raise InputError(f"unknown type of place {word!r}: this bundle knows {known}")
+
     def index(self, word: str, *, trip: bool) -> int:
         """The type that a word counts as. An unknown kind of stay is `other`; no mode is that general."""
         if (index := self._indices.get((word, trip))) is not None:

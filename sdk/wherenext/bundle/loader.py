@@ -6,7 +6,7 @@ import os
 import struct
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -70,11 +70,13 @@ def load_bundle(path: str | os.PathLike[str] | None = None) -> Bundle:
             size = os.fstat(file.fileno()).st_size
             if size > MAX_BYTES:
                 raise BundleError(f"is not a wherenext bundle: it is over the limit of {MAX_BYTES >> 30} GiB")
-            return parse(file.read(size))
+            bundle = parse(file.read(size))
     except OSError as error:
         raise BundleError(f"cannot read the bundle {path}: {error.strerror}") from None
     except BundleError as error:
         raise BundleError(f"{path} {error}") from None
+    # A kind of model that is newer than the bundle comes from the starter.
+    return replace(bundle, models=_starter().models | bundle.models)
 
 
 def checksum(data: bytes | bytearray) -> tuple[int, int]:
@@ -91,7 +93,12 @@ def parse(data: bytes) -> Bundle:
     return Bundle(
         EventTypes({kind.name.decode(): kind.standsFor.decode() for kind in root.eventTypes}),
         {
-            model.name.decode(): Model(model.tflite.tobytes(), _words(model), model.weights.view(np.float16))
+            model.name.decode(): Model(
+                model.tflite.tobytes(),
+                _words(model),
+                model.weights.view(np.float16),
+                json.loads(model.settings or "{}"),
+            )
             for model in root.models
         },
         {
@@ -107,7 +114,7 @@ def parse(data: bytes) -> Bundle:
 
 @functools.cache
 def _starter() -> Bundle:
-    return load_bundle(STARTER)
+    return parse(STARTER.read_bytes())
 
 
 def _words(part: Any) -> tuple[str, ...]:

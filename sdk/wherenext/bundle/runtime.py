@@ -17,10 +17,13 @@ class Model:
     Attributes:
         vocabulary: The words that the model takes as input.
         weights: The float16 weights that training can start from.
+        settings: The network's shape, and whatever else its input and output need.
     """
 
-    def __init__(self, tflite: bytes, vocabulary: tuple[str, ...], weights: NDArray[np.float16]) -> None:
-        self.tflite, self.vocabulary, self.weights = tflite, vocabulary, weights
+    def __init__(
+        self, tflite: bytes, vocabulary: tuple[str, ...], weights: NDArray[np.float16], settings: dict[str, Any]
+    ) -> None:
+        self.tflite, self.vocabulary, self.weights, self.settings = tflite, vocabulary, weights, settings
         self._sessions: dict[int, tuple[Any, int, int]] = {}
         self._lock = threading.Lock()
 

@@ -49,9 +49,10 @@ def show_forecast(forecast: Forecast, places: Sequence[Place]) -> None:
             label,
             f"about {_clock(ends.median, now)} (80% between {_clock(ends.low, now)} and {_clock(ends.high, now)})",
         )
-    names = {place.id: f"{place.id} ({place.category or place.type})" for place in places}
+    names = {place.id: f"{place.name or place.id} ({place.category or place.type})" for place in places}
     add("Next event", _guesses(forecast.events, {}))
     add("Next place", _guesses(forecast.places, names))
+    add("Next kind", _guesses(forecast.categories, {}))
     for number, future in enumerate(forecast.futures, 1):
         steps = " > ".join(f"{_clock(event.start, now)} {event.type}" for event in future.events)
         why = ", ".join(dict.fromkeys(moment.name for moment in future.moments))

@@ -1,12 +1,14 @@
 """Answers questions about one timeline, working out each part once for as long as the timeline stands still."""
 
 from datetime import datetime, tzinfo
+from functools import cached_property
 
 import numpy as np
 
 from wherenext.bundle import Bundle
 from wherenext.errors import InputError
 from wherenext.predict import beam, ending, underway
+from wherenext.predict.categories import CategoryModel, Chances
 from wherenext.predict.event_model import EventModel
 from wherenext.predict.events import EventOutlook
 from wherenext.predict.futures import Storyteller
@@ -32,7 +34,12 @@ class Forecaster:
         self._model, self._recent = EventModel(bundle), RecentVisits(timeline)
         self._outlook: tuple[int, EventOutlook | None] = (-1, None)
         self._ranking: tuple[tuple[int, float], Ranking | None] = ((-1, 0.0), None)
+        self._kinds: tuple[tuple[int, float], Chances | None] = ((-1, 0.0), None)
         self._event: tuple[tuple[int, float], underway.Underway] | None = None
+
+    @cached_property
+    def _categories(self) -> CategoryModel:
+        return CategoryModel(self._timeline, self._bundle)
 
     def check(self, now: float) -> None:
         """Refuse a time before the current event, for which the timeline would give the future away."""
@@ -50,6 +57,13 @@ class Forecaster:
     def next_places(self, k: int, now: float) -> list[Guess]:
         ranking = self._rank(now)
         return ranking.top(k) if ranking else []
+
+    def next_categories(self, k: int, now: float, *, high: bool) -> list[Guess]:
+        if self._kinds[0] != (key := (self._timeline.version, now)):
+            self._kinds = key, self._categories.chances(self._rank(now), now)
+        if (chances := self._kinds[1]) is None:
+            return []
+        return (chances.at_high_level() if high else chances).top(k)
 
     def next_events(self, k: int, now: float) -> list[Guess]:
         if self._ended(now):

@@ -4,25 +4,17 @@ Each way is a weight for every past visit that says how much it resembles the vi
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from wherenext.bundle.runtime import Matrix
-from wherenext.predict.visits import Visits
+from wherenext.predict.visits import Question, Visits
 from wherenext.timeline.rows import Table
-from wherenext.timeline.settings import DAY_S, HOUR_S, weekdays_of
+from wherenext.timeline.settings import DAY_S, HOUR_S, weekday_of, weekdays_of
+from wherenext.timeline.words import HOME, WORK
 
-WAYS = 30
+WAYS, SITUATION = 30, 18
 _DAY_STARTS_S = 4 * HOUR_S  # An evening that runs past midnight is still the same day.
-
-
-class Question(NamedTuple):
-    """When a question is asked. `left` is when the person left the last visit, or `None` if they may still be there."""
-
-    now: float
-    offset_s: int
-    left: float | None
 
 
 def _previous(values: Table, first: float) -> Table:
@@ -100,3 +92,45 @@ def weigh(visits: Visits, question: Question, away_m: Table, categories: Table, 
         ],
         np.float32,
     )  # fmt: skip
+
+
+def summed(weights: Matrix, place: Table, slots: Table, is_first: Table, slot_count: int) -> Matrix:
+    """The summed weights of each slot's visits, then of the repeats, then of the returns to the place before.
+
+    First visits count for slot 0 too, which is somewhere new. A matrix product would be shorter, but BLAS
+    starts threads for it.
+    """
+    repeats = np.flatnonzero(place[1:] == place[:-1]) + 1
+    returns = np.flatnonzero((place[2:] == place[:-2]) & (place[2:] != place[1:-1])) + 2
+    members = np.concatenate(
+        [np.flatnonzero(is_first), np.argsort(slots.astype(np.int8), kind="stable"), repeats, returns]
+    )
+    sizes = np.append(np.bincount(slots, minlength=slot_count), [len(repeats), len(returns)])
+    sizes[0] = np.count_nonzero(is_first)
+    counts, used = np.zeros((slot_count + 2, len(weights)), np.float32), sizes > 0
+    counts[used] = np.add.reduceat(weights.take(members, axis=1), (np.cumsum(sizes) - sizes)[used], axis=1).T
+    return counts
+
+
+def log_share(shares: Table) -> Table:
+    """Shares from 0 for none to 1 for all, on a log scale."""
+    scaled: Table = np.log1p(1000 * shares) / math.log(1001)
+    return scaled
+
+
+def situation(visits: Visits, question: Question, visits_here: float, outing_gap_s: float) -> list[float]:
+    """SITUATION features of the time and of the latest visits."""
+    local = question.now + question.offset_s
+    angle, weekday = local % DAY_S * math.tau / DAY_S, weekday_of(local)
+    waited_s = visits.start[-1] - visits.end[-2] if len(visits.start) > 1 else DAY_S
+    return [
+        math.cos(angle), math.sin(angle), math.cos(2 * angle), math.sin(2 * angle),
+        weekday == 4, weekday == 5, weekday == 6, question.left is None,
+        math.log1p((visits.end[-1] - visits.start[-1]) / 600) / 3,
+        math.log1p(max(0.0, question.now - visits.end[-1]) / 600) / 3,
+        math.log1p(max(0.0, waited_s) / 600) / 3, waited_s > outing_gap_s,
+        visits.standard[-1] == HOME, visits.standard[-1] == WORK, math.log1p(visits_here) / 3,
+        len(visits.place) > 1 and visits.place[-1] == visits.place[-2],
+        np.count_nonzero(visits.check_in) / len(visits.place),
+        math.log1p((question.now - visits.start[0]) / DAY_S) / 4,
+    ]  # fmt: skip

@@ -4,7 +4,6 @@ The input has a slot for somewhere new, one for all the known places that are no
 place, followed by what they have in common. No slot holds an id or a position, so one ranker serves any city.
 """
 
-import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -14,12 +13,12 @@ from wherenext.bundle.loader import NamedCounts
 from wherenext.bundle.runtime import Matrix
 from wherenext.predict import population
 from wherenext.predict.markov import Chain
-from wherenext.predict.place_counts import WAYS, Question, weigh
-from wherenext.predict.visits import Visits
+from wherenext.predict.place_counts import SITUATION, WAYS, log_share, situation, summed, weigh
+from wherenext.predict.visits import Question, Visits
 from wherenext.timeline.grid import offsets_m
 from wherenext.timeline.ledger import Ledger
 from wherenext.timeline.rows import Table
-from wherenext.timeline.settings import DAY_S, HOUR_S, weekday_of
+from wherenext.timeline.settings import HOUR_S, weekday_of
 from wherenext.timeline.words import HOME, WORK
 
 NEW, REST, FIRST_PLACE = 0, 1, 2
@@ -27,7 +26,7 @@ KNOWN_SLOTS, VENUE_SLOTS = 32, 2
 SLOTS = FIRST_PLACE + KNOWN_SLOTS + VENUE_SLOTS
 _OWN_FEATURES = 22
 FEATURES = 2 * WAYS + _OWN_FEATURES  # The first says whether the slot is in use.
-COMMON = 4 * WAYS + 18
+COMMON = 4 * WAYS + SITUATION
 WIDTH = SLOTS * FEATURES + COMMON
 
 _UNKNOWN_M = 3000.0
@@ -52,13 +51,11 @@ def encode(
 ) -> Encoded:
     """Describe the likeliest next places of a person who has made at least one visit."""
     place, places = visits.place, ledger.places.rows.view[: chain.places]
-    until = question.now if question.left is None else question.left
-    visits.end[-1] = until
     here = places[place[-1]]
     away_m = np.abs(offsets_m(places["lat"], places["lon"], here["lat"], here["lon"])).astype(np.float32)
     away_m[np.isnan(away_m)], away_m[place[-1]] = _UNKNOWN_M, 0.0
     weights = weigh(visits, question, away_m, places["category"], chain.outing_gap_s)
-    stale = question.now - until > chain.outing_gap_s
+    stale = question.now - visits.end[-1] > chain.outing_gap_s
     chances = chain.probabilities(weekday_of(question.now + question.offset_s), stale=stale)
 
     scores = np.bincount(place, np.einsum("w,wv->v", _SHORTLIST, weights), len(places)) * (1 + 3 / (1 + away_m / 300))
@@ -70,20 +67,20 @@ def encode(
 
     slot_of = np.full(len(places), REST)
     slot_of[listed] = FIRST_PLACE + np.arange(len(listed))
-    counts, totals = _counts(weights, place, slot_of[place], first[place] == order), weights.sum(axis=1)
+    counts, totals = summed(weights, place, slot_of[place], first[place] == order, SLOTS), weights.sum(axis=1)
     shares = np.sqrt(counts / (totals + np.float32(0.2)))
 
     row = np.zeros(WIDTH, np.float32)
     slots, common = row[:-COMMON].reshape(SLOTS, FEATURES), row[-COMMON:]
     slots[:, _OWN_FEATURES:-WAYS], slots[:, -WAYS:] = np.log1p(3 * counts[:SLOTS]) / 3, shares[:SLOTS]
-    slots[NEW, :4] = 1, 1, 0, _log_share(chances[-1:])[0]
+    slots[NEW, :4] = 1, 1, 0, log_share(chances[-1:])[0]
     slots[REST, :3] = np.count_nonzero(scores) > len(listed), 0, 1
     known = slice(FIRST_PLACE, FIRST_PLACE + len(listed))
     visit_counts, age_h = counts[known, 0], (question.now - visits.start[first[listed]]) / HOUR_S
     since_h = np.maximum(question.now - visits.end[last[listed]], 0) / HOUR_S
     slots[known, 0] = 1
     slots[known, 3:16] = np.transpose([
-        _log_share(chances[listed]), listed == place[-1], last[listed] == len(place) - 2,
+        log_share(chances[listed]), listed == place[-1], last[listed] == len(place) - 2,
         np.log1p(since_h) / 4, np.log1p(age_h) / 4, np.log(len(place) - last[listed]) / 3,
         np.log((since_h + 1) / (age_h / visit_counts + 1)) / 3,
         np.log1p(away_m[listed] / 100) / 3, 1 / (1 + away_m[listed] / 300),
@@ -95,48 +92,8 @@ def encode(
     venues = _venue_features(slots, place[-1], listed, ledger, tables[population.VENUES])
 
     common[: 4 * WAYS] = np.concatenate([np.log1p(totals) / 4, shares[NEW], shares[SLOTS], shares[SLOTS + 1]])
-    common[4 * WAYS :] = _situation(visits, question, counts[slot_of[place[-1]], 0], chain.outing_gap_s)
+    common[4 * WAYS :] = situation(visits, question, counts[slot_of[place[-1]], 0], chain.outing_gap_s)
     return Encoded(row, listed, venues, chances, types)
-
-
-def _counts(weights: Matrix, place: Table, slots: Table, is_first: Table) -> Matrix:
-    """The summed weights of each slot's visits, then of the repeats, then of the returns to the place before.
-
-    First visits count as somewhere new too. A matrix product would be shorter, but BLAS starts threads for it.
-    """
-    repeats = np.flatnonzero(place[1:] == place[:-1]) + 1
-    returns = np.flatnonzero((place[2:] == place[:-2]) & (place[2:] != place[1:-1])) + 2
-    members = np.concatenate(
-        [np.flatnonzero(is_first), np.argsort(slots.astype(np.int8), kind="stable"), repeats, returns]
-    )
-    sizes = np.append(np.bincount(slots, minlength=SLOTS), [len(repeats), len(returns)])
-    sizes[NEW] = np.count_nonzero(is_first)
-    counts, used = np.zeros((SLOTS + 2, WAYS), np.float32), sizes > 0
-    counts[used] = np.add.reduceat(weights.take(members, axis=1), (np.cumsum(sizes) - sizes)[used], axis=1).T
-    return counts
-
-
-def _log_share(shares: Table) -> Table:
-    """Shares from 0 for none to 1 for all, on a log scale."""
-    scaled: Table = np.log1p(1000 * shares) / math.log(1001)
-    return scaled
-
-
-def _situation(visits: Visits, question: Question, visits_here: float, outing_gap_s: float) -> list[float]:
-    local = question.now + question.offset_s
-    angle, weekday = local % DAY_S * math.tau / DAY_S, weekday_of(local)
-    waited_s = visits.start[-1] - visits.end[-2] if len(visits.start) > 1 else DAY_S
-    return [
-        math.cos(angle), math.sin(angle), math.cos(2 * angle), math.sin(2 * angle),
-        weekday == 4, weekday == 5, weekday == 6, question.left is None,
-        math.log1p((visits.end[-1] - visits.start[-1]) / 600) / 3,
-        math.log1p(max(0.0, question.now - visits.end[-1]) / 600) / 3,
-        math.log1p(max(0.0, waited_s) / 600) / 3, waited_s > outing_gap_s,
-        visits.standard[-1] == HOME, visits.standard[-1] == WORK, math.log1p(visits_here) / 3,
-        len(visits.place) > 1 and visits.place[-1] == visits.place[-2],
-        np.count_nonzero(visits.check_in) / len(visits.place),
-        math.log1p((question.now - visits.start[0]) / DAY_S) / 4,
-    ]  # fmt: skip
 
 
 def _population_features(
@@ -152,7 +109,7 @@ def _population_features(
         symbol_of = {word: table.symbols.get(texts[word], -1) for word in set(words.tolist())}
         chances = population.next_chances(table, [texts[word] for word in recent.tolist()])
         chances = chances[[symbol_of[word] for word in words.tolist()]]
-        features += [_log_share(chances), _log_share(chances * shares / (np.bincount(words, shares)[words] + 1e-9))]
+        features += [log_share(chances), log_share(chances * shares / (np.bincount(words, shares)[words] + 1e-9))]
     return np.transpose(features)
 
 

@@ -8,12 +8,10 @@ import numpy as np
 from wherenext.bundle import Bundle
 from wherenext.bundle.loader import NamedCounts
 from wherenext.predict import heading
-from wherenext.predict.place_counts import Question
 from wherenext.predict.place_encoder import FIRST_PLACE, NEW, REST, Encoded, encode
-from wherenext.predict.visits import RecentVisits
+from wherenext.predict.visits import RecentVisits, question_of
 from wherenext.results import Guess
 from wherenext.timeline.builder import Timeline
-from wherenext.timeline.events import ONGOING
 from wherenext.timeline.places import NO_PLACE
 from wherenext.timeline.rows import Table
 from wherenext.timeline.stays import GAP, STAY
@@ -28,6 +26,9 @@ class Ranking(NamedTuple):
     ids: list[str]
     venues: list[str]
     types: Table  # Each place's latest type as a word, or 0 if it has not been visited lately.
+    listed: Table  # The places that have a slot.
+    slots: Table  # The ranker's own output.
+    fit: Table | None  # How well the way travelled so far fits each slot.
 
     def top(self, k: int) -> list[Guess]:
         best, known = np.argsort(-self.chances, kind="stable")[:k], len(self.types)
@@ -45,11 +46,7 @@ def encode_question(
     visits = recent.update()
     if not len(visits.place):
         return None
-    current, end = timeline.events[-1], float(visits.end[-1])
-    there = current["place"] != NO_PLACE and (timeline.is_open or now < end)
-    if visits.check_in[-2:].any() and (current["source"] == ONGOING or visits.check_in[-1]):
-        there = False  # Nothing says how long someone who only checks in stays.
-    question = Question(now, int(current["end_offset_s"]), None if there else min(end, now))
+    question = question_of(timeline, visits, now, is_current=timeline.events[-1]["place"] != NO_PLACE)
     return encode(visits, question, recent.chain, timeline.ledger, tables)
 
 
@@ -64,6 +61,7 @@ def rank_places(timeline: Timeline, recent: RecentVisits, bundle: Bundle, now: f
     chances *= slots[REST] / max(chances.sum(), 1e-12)
     chances[encoded.places], chances[-1] = slots[FIRST_PLACE:listed], slots[NEW]
     chances = np.append(chances, slots[listed : listed + len(encoded.venues)])
+    slot_fit = None
     if (points := _way_so_far(timeline, now)) is not None:
         places = timeline.ledger.places.rows.view[: len(encoded.types)]
         if timeline.events[-1]["kind"] == GAP:
@@ -71,7 +69,10 @@ def rank_places(timeline: Timeline, recent: RecentVisits, bundle: Bundle, now: f
         else:
             fit = heading.likelihoods(points[0], points, places, encoded.types > 0)
         chances *= np.pad(fit, (0, len(encoded.venues)), "edge")
-    return Ranking(chances / chances.sum(), timeline.ledger.places.ids, encoded.venues, encoded.types)
+        slot_fit = np.full(len(slots), fit[-1])
+        slot_fit[FIRST_PLACE:listed] = fit[encoded.places]
+    ids = timeline.ledger.places.ids
+    return Ranking(chances / chances.sum(), ids, encoded.venues, encoded.types, encoded.places, slots, slot_fit)
 
 
 def _way_so_far(timeline: Timeline, now: float) -> Table | None:

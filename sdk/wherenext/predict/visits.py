@@ -10,10 +10,11 @@ import numpy as np
 
 from wherenext.predict.markov import VISIT, Chain
 from wherenext.timeline.builder import Timeline
-from wherenext.timeline.events import CHECK_IN
+from wherenext.timeline.events import CHECK_IN, ONGOING
 from wherenext.timeline.places import NO_PLACE
 from wherenext.timeline.rows import Table
 from wherenext.timeline.settings import weekdays_of
+from wherenext.timeline.words import Words
 
 _STEP_EVENTS = 1024
 _CHAIN_ORDER = 4
@@ -33,6 +34,31 @@ class Visits(NamedTuple):
     check_in: Table
 
 
+class Question(NamedTuple):
+    """When a question is asked. `left` is when the person left the last visit, or `None` if they may still be there."""
+
+    now: float
+    offset_s: int
+    left: float | None
+
+
+def visits_in(stays: Table, keys: Table, words: Words) -> Visits:
+    """These stays, with `keys` as what tells their places apart."""
+    start, end, types = (stays[field].copy() for field in ("start", "end", "type"))
+    local, check_in = start + stays["start_offset_s"], stays["source"] == CHECK_IN
+    return Visits(keys.astype(np.intp), start, end, local, types, words.stay_types[types], check_in)
+
+
+def question_of(timeline: Timeline, visits: Visits, now: float, *, is_current: bool) -> Question:
+    """The question at a time, where the last visit `is_current` or not. That visit is cut off at that time."""
+    current, end = timeline.events[-1], float(visits.end[-1])
+    there = is_current and (timeline.is_open or now < end)
+    if visits.check_in[-2:].any() and (current["source"] == ONGOING or visits.check_in[-1]):
+        there = False  # Nothing says how long someone who only checks in stays.
+    visits.end[-1] = now if there else min(end, now)
+    return Question(now, int(current["end_offset_s"]), None if there else min(end, now))
+
+
 class RecentVisits:
     """Follows a timeline, learning each visit once."""
 
@@ -49,11 +75,8 @@ class RecentVisits:
             self.chain = Chain(_CHAIN_ORDER, timeline.settings.outing_gap_s)
             self._window, self._learnt = (timeline.revision, first), 0
         rows = first + np.flatnonzero(events["place"][first:] != NO_PLACE)
-        place, start, end, offset_s, types, source = (
-            events[field][rows] for field in ("place", "start", "end", "start_offset_s", "type", "source")
-        )
-        standard = timeline.ledger.words.stay_types[types]
-        visits = Visits(place.astype(np.intp), start, end, start + offset_s, types, standard, source == CHECK_IN)
+        stays = events.take(rows)
+        place, start, end, *_ = visits = visits_in(stays, stays["place"], timeline.ledger.words)
         if (learnt := self._learnt) < len(rows):
             new = np.empty(len(rows) - learnt, VISIT)
             new["start"], new["end"], new["place"] = start[learnt:], end[learnt:], place[learnt:]

@@ -62,18 +62,23 @@ def read(
 
 def read_people(source: PathName, *, tz: str | tzinfo | None = None) -> Iterator[tuple[str, History]]:
     """Each person's name and history: one person to a file, a sub-folder or a `user` value."""
-    path = Path(*_names([source]))
-    with naming(str(path)):
-        is_shared = path.is_dir() and path.absolute().name != TRACK_FOLDER and not (path / TRACK_FOLDER).is_dir()
-        parts = entries(path) if is_shared else [path]
-    refusals = []
+    parts, refusals = parts_of(source), []
     for part in parts:
         try:
-            yield from _people_in(part, parse_zone(tz))
+            yield from people_in(part, parse_zone(tz))
         except NoHistoryError as refusal:
             refusals.append(refusal)
     if len(refusals) == len(parts):
-        raise _most_telling(refusals, str(path))
+        raise _most_telling(refusals, str(source))
+
+
+def parts_of(source: PathName) -> list[Path]:
+    """The files and sub-folders of a source that can each be read alone, by `people_in`."""
+    path = Path(*_names([source]))
+    with naming(str(path)):
+        path.stat()
+        is_shared = path.is_dir() and path.absolute().name != TRACK_FOLDER and not (path / TRACK_FOLDER).is_dir()
+        return entries(path) if is_shared else [path]
 
 
 def size_of(sources: PathName | Sequence[PathName]) -> int | None:
@@ -82,7 +87,8 @@ def size_of(sources: PathName | Sequence[PathName]) -> int | None:
         return _total(unpacked_size(source) for name in _names(sources) for source in find_sources(name, archives))
 
 
-def _people_in(path: Path, tz: tzinfo | None) -> Iterator[tuple[str, History]]:
+def people_in(path: Path, tz: tzinfo | None) -> Iterator[tuple[str, History]]:
+    """The name and history of the one person in a file or folder, or of each `user` in it."""
     people = People()
     _read_into(people, [str(path)], tz, None)
     own_name = path.absolute().name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import tzinfo
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from wherenext.timeline.roles import infer_types
 from wherenext.timeline.rows import Record, Table, join
 from wherenext.timeline.settings import DAY_S, Settings
 from wherenext.timeline.stays import GAP, STAY
+from wherenext.timeline.surroundings import Categorise, look_up_places
 from wherenext.timeline.tracker import Found, Tracker
 from wherenext.timeline.words import Words
 
@@ -43,8 +45,14 @@ class Timeline:
         skipped: How many observations were left out, by reason.
     """
 
-    def __init__(self, settings: Settings, zone: tzinfo | None, stands_for: Mapping[str, str]) -> None:
-        self.settings = settings
+    def __init__(
+        self,
+        settings: Settings,
+        zone: tzinfo | None,
+        stands_for: Mapping[str, str],
+        categorise: Categorise | None = None,
+    ) -> None:
+        self.settings, self._categorise = settings, categorise
         self._settings = self.settings.record()
         self.ledger, self.coverage, self.clock = Ledger(self._settings, Words(stands_for)), Coverage(), Clock(zone)
         self.skipped: Counter[str] = Counter()
@@ -61,14 +69,30 @@ class Timeline:
             self._show_under_way(self.tracker)
         if ledger.events.count and self._changed_since < math.inf:
             since = -math.inf if ledger.retyped else self._changed_since
-            infer_types(ledger.events.view, ledger.places.rows.view, ledger.words.stay_types, since)
+            if self._categorise:
+                since = look_up_places(ledger, self._categorise, since, last_is_open=self._last_is_open)
+            infer_types(ledger.events.view, ledger.places.rows.view, ledger.words.meanings, since)
             self._changed_since, ledger.retyped = math.inf, False
         return ledger.events.view
 
     @property
     def is_open(self) -> bool:
         """Whether the last event is still in progress."""
-        return bool(len(events := self.events) and (self.tracker or events[-1]["source"] != GIVEN))
+        return bool(len(self.events)) and self._last_is_open
+
+    @property
+    def _last_is_open(self) -> bool:
+        return bool(self.tracker or self.ledger.events.view[-1]["source"] != GIVEN)
+
+    @contextmanager
+    def revising(self, since: float) -> Iterator[Ledger]:
+        """Gives the ledger with its settled events, among them every stay, to change from a time on."""
+        self._hide_under_way()
+        yield self.ledger
+        # Hiding has put the last settled event back as it was before its type was inferred.
+        self._changed_since = min(self._changed_since, since, *self.ledger.events.view["start"][-1:])
+        self.version += 1
+        self.revision += 1
 
     def add_history(self, history: History) -> None:
         """Add what a file held. What the timeline has observed already is left out."""

@@ -10,12 +10,12 @@ GIVEN = 1  # Given with an end, or ended since.
 ONGOING = 2  # Given without an end, and nothing has ended it yet.
 CHECK_IN = 3  # Given without an end and followed by another visit. Its length is unknown, and stored as zero.
 
-# `given_type`, `type`, `category`, `purpose`, `mood` and `company` are words. A stay's `type` is inferred unless
-# it was given. A trip's position is where it ends. An unknown position or distance is NaN.
+# The fields from `given_type` to `company` are words. A stay's `type` and `category` are worked out from labels, from
+# what was given and by inference. A trip's position is where it ends. An unknown position or distance is NaN.
 EVENT = layout(
     id="i8", start="f8", end="f8", lat="f8", lon="f8", distance_m="f8", start_offset_s="i4", end_offset_s="i4",
-    place="i4", given_type="i4", type="i4", category="i4", purpose="i4", mood="i4", company="i4", first_leg="i4",
-    leg_count="i4", kind="i1", source="i1",
+    place="i4", given_type="i4", type="i4", given_category="i4", category="i4", purpose="i4", mood="i4", company="i4",
+    first_leg="i4", leg_count="i4", kind="i1", source="i1",
 )  # fmt: skip
 
 

@@ -12,7 +12,7 @@ from wherenext.timeline.places import NO_PLACE, Places
 from wherenext.timeline.rows import Record, Rows, Table
 from wherenext.timeline.stays import GAP, STAY, TRIP
 from wherenext.timeline.tracker import Found
-from wherenext.timeline.words import FIRST_MODE, NO_WORD, OTHER, Words
+from wherenext.timeline.words import FIRST_MODE, OTHER, Words
 
 SHORTEST_HOLE_S = 300.0  # Two sources differ by this much about one event's edges.
 
@@ -24,7 +24,7 @@ class Ledger:
         self.events, self.legs = Rows(EVENT), Rows(LEG)
         self.places, self.words = Places(settings), words
         self.next_id = 1
-        self.retyped = False  # A place was given a type, which holds for its earlier stays too.
+        self.retyped = False  # A place was given a type or category, which holds for its earlier stays too.
 
     @property
     def last(self) -> Record | None:
@@ -72,8 +72,9 @@ class Ledger:
             index = self.places.assign(np.array([lat]), np.array([lon]), np.zeros(1))[0]
         if index != NO_PLACE:
             place = self.places.rows.buffer[index]
-            self.retyped |= index < known and type_ != NO_WORD == place["type"]
-            place["type"], place["category"] = place["type"] or type_, category or place["category"]
+            given = place["given_type"] or type_, category or place["given_category"]
+            self.retyped |= index < known and given != (place["given_type"], place["given_category"])
+            place["given_type"], place["given_category"] = given
             if math.isnan(lat):
                 lat, lon = place["lat"], place["lon"]
         end = event.start if event.end is None else event.end
@@ -83,7 +84,7 @@ class Ledger:
         end_offset_s = clock.offset_s(end, event.end_offset_s or assumed_s, lat, lon)
         return (
             0, event.start, end, lat, lon, math.nan if event.distance_m is None else event.distance_m,
-            start_offset_s, end_offset_s, index, type_, type_ or OTHER, category,
+            start_offset_s, end_offset_s, index, type_, type_ or OTHER, category, category,
             number(event.purpose), number(event.mood), number(event.company), 0, 0,
             kind, ONGOING if event.end is None else GIVEN,
         )  # fmt: skip

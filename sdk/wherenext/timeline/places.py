@@ -11,13 +11,22 @@ from wherenext.timeline.rows import Record, Rows, Table, layout
 
 NO_PLACE = -1
 # `stays` counts the detected stays that the centre is the mean of; it is -1 where the caller fixed the position.
-# `type` is the word first given for the place, and `category` the latest.
-PLACE = layout(lat="f8", lon="f8", stays="i4", type="i4", category="i4")
+# The rest are words: the first type and latest category given with a visit, the person's own labels, what the map
+# suggests with what `confidence`, and the `category` that the latest stay ended up with.
+PLACE = layout(
+    lat="f8", lon="f8", confidence="f8", stays="i4", given_type="i4", given_category="i4", name="i4", label_type="i4",
+    label_category="i4", map_category="i4", category="i4",
+)  # fmt: skip
+_INHERITED = ("given_type", "given_category", "name", "label_type", "label_category")
 _GLIMPSE_RADII = 4.0
 
 
 class Places:
-    """Places by index. `ids[index]` is the caller's string for one, or the string made for it."""
+    """Places by index. `ids[index]` is the caller's string for one, or the string made for it.
+
+    A place that was merged into another keeps its row, so that stays near it are still found. `index_of` its id is the
+    other's index.
+    """
 
     def __init__(self, settings: Record) -> None:
         self.rows = Rows(PLACE)
@@ -27,13 +36,14 @@ class Places:
         self._grid = CountTable()  # (row, column, place)
         self._unlisted: list[int] = []
         self._made = 0
+        self._has_merged = False
 
     def named(self, place_id: str, lat: float, lon: float) -> int:
         """The place that the caller calls so. The first position given for it stands."""
         index = self.index_of.get(place_id)
         if index is None:
             index = self._add_id(place_id)
-            self.rows.append((math.nan, math.nan, -1, 0, 0))
+            self.rows.append((math.nan, math.nan, 0.0, -1, 0, 0, 0, 0, 0, 0, 0))
         place = self.rows.buffer[index]
         if not math.isnan(lat) and math.isnan(place["lat"]):
             place["lat"], place["lon"] = lat, lon
@@ -52,7 +62,17 @@ class Places:
             self._made += 1
             if (place_id := f"place-{self._made}") not in self.index_of:
                 self._add_id(place_id)
-        return found
+        return np.array([self.index_of[self.ids[index]] for index in found.tolist()]) if self._has_merged else found
+
+    def merge(self, kept: int, other: int) -> None:
+        """Let the other place stand for the kept one, which takes over whatever it lacks."""
+        place, gone = self.rows.buffer[kept], self.rows.buffer[other]
+        for field in _INHERITED:
+            place[field], gone[field] = place[field] or gone[field], 0
+        if math.isnan(place["lat"]):
+            place["lat"], place["lon"] = gone["lat"], gone["lon"]
+        self.index_of = {place_id: kept if index == other else index for place_id, index in self.index_of.items()}
+        self._has_merged = True
 
     def _add_id(self, place_id: str) -> int:
         self.index_of[place_id] = len(self.ids)

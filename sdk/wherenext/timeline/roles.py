@@ -1,8 +1,8 @@
-"""Home and work, from the hours spent at each place.
+"""Each stay's type and category: from labels, else as given, else from the hours spent at its place, else the map.
 
-Both are chosen afresh for the start of every week, from the stays around it, with nearer weeks counting for more.
-A stay is at home if its place is home at either end of its week. So old stays keep the home that they had, a move
-shows after about two weeks, and a holiday does not.
+Home and work are chosen afresh for the start of every week, from the stays around it, with nearer weeks counting for
+more. A stay is at home if its place is home at either end of its week. So old stays keep the home that they had, a
+move shows after about two weeks, and a holiday does not.
 """
 
 import math
@@ -26,11 +26,11 @@ _CLAIM = layout(time="f8", hours="f8", night="f8", home="f8", work="f8", place="
 _SCORE = layout(night="f8", home="f8", work="f8")
 
 
-def infer_types(events: Table, places: Table, stay_types: Table, changed_since: float) -> None:
-    """Set the `type` of every stay that a change at or after `changed_since` can affect."""
+def infer_types(events: Table, places: Table, meanings: Table, changed_since: float) -> None:
+    """Set the `type` and `category` of every stay that a change at or after `changed_since` can affect."""
     first_week = int(max(changed_since - (REACH_WEEKS + 1) * WEEK_S, events[0]["start"]) // WEEK_S)
     events = events[first_from(events, (first_week - REACH_WEEKS) * WEEK_S) :]
-    _infer(events, places, stay_types, first_week, np.empty(len(events), _CLAIM), np.zeros(len(places), _SCORE))
+    _infer(events, places, meanings, first_week, np.empty(len(events), _CLAIM), np.zeros(len(places), _SCORE))
 
 
 @helper
@@ -86,18 +86,38 @@ def _choose(claims: Table, time: float, scores: Table) -> tuple[int, int]:
 
 
 @helper
-def _label(stay: Record, places: Table) -> int:
-    if stay["given_type"] != NO_WORD or stay["place"] == NO_PLACE:
-        return int(stay["given_type"])
-    return int(places[stay["place"]]["type"])
+def _label(stay: Record, places: Table, meanings: Table) -> int:
+    """The type that a stay has without inference, if any. A given category such as a clinic may still be work."""
+    label, given, category = NO_WORD, int(stay["given_type"]), int(stay["given_category"])
+    if stay["place"] != NO_PLACE:
+        place = places[stay["place"]]
+        label = int(place["label_type"]) or int(meanings[place["label_category"]]["as_category"])
+        given, category = given or int(place["given_type"]), category or int(place["given_category"])
+    implied = int(meanings[category]["as_category"])
+    return label or given or (NO_WORD if implied == OTHER else implied)
+
+
+@helper
+def _describe(stay: Record, places: Table, meanings: Table, role: int) -> None:
+    label = _label(stay, places, meanings)
+    if stay["place"] == NO_PLACE:
+        stay["type"] = label or OTHER
+        return
+    place = places[stay["place"]]
+    stated = place["label_category"] or stay["given_category"] or place["given_category"]
+    on_map = meanings[place["map_category"]]["as_category"] or OTHER
+    stay["type"] = label or (on_map if role == OTHER and not stated else role)
+    # The map must agree with the type: a home above a bakery is no bakery.
+    agrees = meanings[stay["type"]]["as_type"] == on_map
+    stay["category"] = place["category"] = stated or (place["map_category"] if agrees else NO_WORD)
 
 
 @kernel
-def _infer(events: Table, places: Table, stay_types: Table, first_week: int, claims: Table, scores: Table) -> None:
+def _infer(events: Table, places: Table, meanings: Table, first_week: int, claims: Table, scores: Table) -> None:
     count = 0
     for stay in events:
         if stay["kind"] == STAY and stay["place"] != NO_PLACE and stay["end"] > stay["start"]:
-            _claim(stay, stay_types[_label(stay, places)], claims[count])
+            _claim(stay, meanings[_label(stay, places, meanings)]["as_type"], claims[count])
             count += 1
     week, low, high = first_week - 2, 0, 0
     before = after = (NO_PLACE, NO_PLACE)
@@ -113,4 +133,4 @@ def _infer(events: Table, places: Table, stay_types: Table, first_week: int, cla
             before, after = after, _choose(claims[low:high], edge * WEEK_S, scores)
         week, place = own_week, stay["place"]
         role = HOME if place in (before[0], after[0]) else WORK if place in (before[1], after[1]) else OTHER
-        stay["type"] = _label(stay, places) or (OTHER if place == NO_PLACE else role)
+        _describe(stay, places, meanings, role)

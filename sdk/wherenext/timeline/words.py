@@ -6,11 +6,16 @@ from collections.abc import Mapping
 import numpy as np
 
 from wherenext.observations import MODES, STAY_TYPES
-from wherenext.timeline.rows import Table
+from wherenext.timeline.rows import Table, layout
+from wherenext.timeline.taxonomy import CATEGORY_OF_TYPE, high_level, type_of
 
 NO_WORD = 0
-_FIRST_WORDS = ("", *STAY_TYPES, *MODES)
+_FIRST_WORDS = ("", *STAY_TYPES, *MODES, *(CATEGORY_OF_TYPE[type_] for type_ in STAY_TYPES))
+_TYPE_TO_CATEGORY = len(STAY_TYPES) + len(MODES)
 HOME, WORK, OTHER, FIRST_MODE = (_FIRST_WORDS.index(word) for word in ("home", "work", "other", MODES[0]))
+# The standard type that a word counts as when it is a stay's type, and when it is its category; and the word
+# for that category's high level.
+_MEANING = layout(as_type="i4", as_category="i4", high="i4")
 
 _SYNONYMS = {
     "home": "house residence flat apartment",
@@ -45,7 +50,7 @@ class Words:
     def __init__(self, stands_for: Mapping[str, str]) -> None:
         self.stands_for, self.texts = stands_for, list(_FIRST_WORDS)
         self._numbers = {text: number for number, text in enumerate(self.texts)}
-        self._stay_types = np.array([NO_WORD], np.int32)
+        self._meanings = np.zeros(1, _MEANING)
 
     def number(self, text: str | None) -> int:
         if not text:
@@ -56,10 +61,22 @@ class Words:
         return self._numbers[text]
 
     @property
+    def meanings(self) -> Table:
+        """A row for each word. A category that says nothing of the type has NO_WORD."""
+        while new := self.texts[len(self._meanings) :]:
+            self._meanings = np.append(self._meanings, np.array([self._meaning(text) for text in new], _MEANING))
+        return self._meanings
+
+    @property
     def stay_types(self) -> Table:
         """For each word, the standard type that it counts as when a stay has it."""
-        if new := self.texts[len(self._stay_types) :]:
-            names = (self.stands_for.get(text) or standard_type(text, trip=False) for text in new)
-            numbers = [self._numbers[name] if name in STAY_TYPES else OTHER for name in names]
-            self._stay_types = np.append(self._stay_types, np.array(numbers, np.int32))
-        return self._stay_types
+        return self.meanings["as_type"]
+
+    def categories(self, categories: Table, types: Table) -> Table:
+        """The categories that stays count as: where one has none, the default for its type."""
+        return np.where(categories, categories, self.stay_types[types] + _TYPE_TO_CATEGORY)
+
+    def _meaning(self, text: str) -> tuple[int, int, int]:
+        name = self.stands_for.get(text) or standard_type(text, trip=False)
+        as_type = self._numbers[name] if name in STAY_TYPES else OTHER
+        return as_type, self._numbers[type_of(text) or ""], self.number(high_level(text))

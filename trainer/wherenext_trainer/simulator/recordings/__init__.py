@@ -6,8 +6,9 @@ from wherenext_trainer.simulator.person import Person
 from wherenext_trainer.simulator.recordings.check_ins import check_ins
 from wherenext_trainer.simulator.recordings.diary import diary
 from wherenext_trainer.simulator.recordings.logger import logger
+from wherenext_trainer.simulator.recordings.prompts import prompts
 
-_RECORDERS = {"diary": diary, "logger": logger, "check-ins": check_ins}
+_RECORDERS = {"diary": diary, "logger": logger, "check-ins": check_ins, "prompts": prompts}
 RECORDINGS = tuple(_RECORDERS)
 
 

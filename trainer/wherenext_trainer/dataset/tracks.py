@@ -7,13 +7,14 @@ import numpy as np
 
 from wherenext.bundle.runtime import Matrix
 from wherenext.predict.event_encoder import BUCKETS, STEP, WINDOW, Encoder, lengths_s, on_log_scale
-from wherenext.timeline.builder import Timeline
-from wherenext.timeline.rows import Table
+from wherenext.timeline.rows import Table, join
+from wherenext.timeline.stays import GAP
+from wherenext_trainer.dataset.people import Person
+from wherenext_trainer.dataset.shards import Columns, Shards
 
 TIME_SHIFT_S = 20 * 60.0
 DURATION_NOISE = 0.05
 PURPOSE_DROPOUT = 0.3
-BATCH_EVENTS = 2048
 _PADDED_LENGTHS = (32, WINDOW)  # Few, because the training step is compiled for each.
 
 
@@ -27,20 +28,45 @@ class Track(NamedTuple):
     def part(self, first: int, stop: int) -> "Track":
         return Track(*(column[first:stop] for column in self))
 
+    def cut(self, first: int) -> tuple["Track", "Track"]:
+        """The track before an index, and from it on. The second keeps some earlier events, but not as examples."""
+        start = max(0, first - WINDOW // 2)
+        later = self.part(start, len(self.steps))
+        return self.part(0, first), later._replace(
+            next_types=np.append(np.full(first - start, -1), self.next_types[first:])
+        )
+
     @property
     def examples(self) -> int:
         return int(np.count_nonzero(self.next_types >= 0))
 
 
-def track_of(person: Timeline, encoder: Encoder) -> Track:
+def is_example(events: Table) -> Table:
     """A gap hides how the event before it ended, so that event is an input but no example. Nor is a check-in."""
-    steps, lengths = encoder.steps(person.events, person.ledger.words.texts), lengths_s(person.events)
-    following = np.append(steps["type"][1:], -1)
-    return Track(steps, lengths, np.where((following == len(encoder.types)) | np.isnan(lengths), -1, following))
+    examples: Table = np.append(events["kind"][1:] != GAP, False) & ~np.isnan(lengths_s(events))
+    return examples
+
+
+def track_of(person: Person, encoder: Encoder) -> Track:
+    steps = encoder.steps(person.events, person.words.texts)
+    return Track(steps, lengths_s(person.events), np.where(is_example(person.events), np.roll(steps["type"], -1), -1))
+
+
+def columns_of(tracks: Sequence[Track]) -> Columns:
+    """Tracks as a shard holds them."""
+    columns = {name: join(list(parts)) for name, parts in zip(Track._fields, zip(*tracks, strict=True), strict=True)}
+    return columns | {"track_sizes": np.array([len(track.steps) for track in tracks])}
+
+
+def tracks_in(shards: Shards, random: np.random.Generator | None = None) -> Iterator[list[Track]]:
+    """The tracks of some shards at a time."""
+    for group in shards.groups([*Track._fields, "track_sizes"], random):
+        ends = np.cumsum(group.pop("track_sizes"))[:-1]
+        yield list(map(Track, *(np.split(column, ends) for column in group.values())))
 
 
 def batches(
-    tracks: Sequence[Track], encoder: Encoder, random: np.random.Generator | None
+    tracks: Sequence[Track], encoder: Encoder, batch_events: int, random: np.random.Generator | None
 ) -> Iterator[tuple[Matrix, Matrix]]:
     """One pass over the tracks, augmented and shuffled if there is a generator to do it with.
 
@@ -52,12 +78,13 @@ def batches(
         first = -int(random.integers(-count % WINDOW + 1)) if random and count > WINDOW else 0
         for start in range(first, count, WINDOW):
             window = track.part(max(0, start), start + WINDOW)
-            by_length[next(length for length in by_length if length >= len(window.steps))].append(window)
+            if window.examples:
+                by_length[next(length for length in by_length if length >= len(window.steps))].append(window)
     groups = []
     for length, windows in by_length.items():
         if random:
             windows[:] = [windows[index] for index in random.permutation(len(windows))]
-        size = BATCH_EVENTS // length
+        size = batch_events // length
         groups += [(windows[start : start + size], size, length) for start in range(0, len(windows), size)]
     for index in random.permutation(len(groups)) if random else range(len(groups)):
         yield _batch(*groups[index], encoder, random)

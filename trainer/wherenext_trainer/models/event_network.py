@@ -48,6 +48,17 @@ def _ending_clock() -> Table:
     return np.concatenate([means.real, -means.imag])
 
 
+def event_loss(targets: Any, logits: Any) -> Any:
+    """The two cross-entropies, summed, for each event that is an example."""
+    logits = ops.cast(logits, "float32")
+    buckets, following = (ops.cast(targets[..., column], "int32") for column in range(2))
+    types = ops.reshape(logits[..., BUCKETS:], (*ops.shape(buckets), SPANS, (logits.shape[-1] - BUCKETS) // SPANS))
+    types = ops.sum(types * ops.one_hot(buckets // (BUCKETS // SPANS), SPANS)[..., None], axis=-2)
+    entropy = ops.sparse_categorical_crossentropy(buckets, logits[..., :BUCKETS], from_logits=True)
+    entropy += ops.sparse_categorical_crossentropy(ops.maximum(following, 0), types, from_logits=True)
+    return entropy * ops.cast(following >= 0, "float32")
+
+
 class EventNetwork:
     """The layers for one encoder's types and purposes."""
 
@@ -81,15 +92,6 @@ class EventNetwork:
         heads = self._heads(events[:, -1], embedded[:, -1], last_only(embedded))
         last_only.set_weights(self._lstm.get_weights())
         return keras.Model(events, ops.concatenate(heads, axis=-1))
-
-    def loss(self, targets: Any, logits: Any) -> Any:
-        """The two cross-entropies, summed, for each event that is an example."""
-        buckets, following = (ops.cast(targets[..., column], "int32") for column in range(2))
-        types = ops.reshape(logits[..., BUCKETS:], (*ops.shape(buckets), SPANS, self._types))
-        types = ops.sum(types * ops.one_hot(buckets // (BUCKETS // SPANS), SPANS)[..., None], axis=-2)
-        entropy = ops.sparse_categorical_crossentropy(buckets, logits[..., :BUCKETS], from_logits=True)
-        entropy += ops.sparse_categorical_crossentropy(ops.maximum(following, 0), types, from_logits=True)
-        return entropy * ops.cast(following >= 0, "float32")
 
     def start_from(self, base: "EventNetwork") -> None:
         """Take another network's weights. Each type starts as the one it counts as there, and a new purpose as none."""

@@ -1,0 +1,3 @@
+from wherenext_trainer.cli import main
+
+main()

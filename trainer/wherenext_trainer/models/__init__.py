@@ -1,0 +1,1 @@
+"""The Keras networks, and how each is trained."""
