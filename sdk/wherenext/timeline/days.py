@@ -3,27 +3,44 @@
 Hours are those of the wall clock, so a day has 24 also when the clocks change.
 """
 
+import math
+from collections.abc import Iterable
+from typing import TypeVar
+
 import numpy as np
 
-from wherenext.jit import kernel
 from wherenext.timeline.places import NO_PLACE
-from wherenext.timeline.rows import Table, layout
+from wherenext.timeline.rows import Table
 from wherenext.timeline.settings import DAY_S, HOUR_S
 
-_VISIT = layout(start="f8", end="f8", place="i8")
+Where = TypeVar("Where")
 
 
 def hourly_places(stays: Table, first_day: int, days: int) -> Table:
     """A row of 24 places for each day from `first_day`, counted from 1970. An hour without a stay has NO_PLACE."""
     stays = stays[stays["place"] != NO_PLACE]
-    visits = np.empty(len(stays), _VISIT)
-    visits["start"] = stays["start"] + stays["start_offset_s"] - first_day * DAY_S
-    visits["end"] = stays["end"] + stays["end_offset_s"] - first_day * DAY_S
-    visits["place"] = stays["place"]
-    visits = visits[np.argsort(visits["start"], kind="stable")]
-    hours = np.full(days * 24, NO_PLACE, np.int32)
-    _most_visited(visits, np.zeros(stays["place"].max(initial=0) + 1), hours)
-    return hours.reshape(days, 24)
+    starts, ends = ((stays[edge] + stays[f"{edge}_offset_s"] - first_day * DAY_S).tolist() for edge in ("start", "end"))
+    hours = most_visited(zip(starts, ends, stays["place"].tolist(), strict=True), days * 24, NO_PLACE)
+    return np.array(hours, np.int32).reshape(days, 24)
+
+
+def most_visited(visits: Iterable[tuple[float, float, Where]], hours: int, nowhere: Where) -> list[Where]:
+    """Where most of each hour was spent, given each visit's start and end in seconds from the first hour's start."""
+    found, most_s = [nowhere] * hours, [0.0] * hours
+    seconds: dict[tuple[int, Where], float] = {}
+    for start, end, where in visits:
+        start, end = max(start, 0), min(end, hours * HOUR_S)
+        if start >= end:
+            continue
+        first, last = int(start // HOUR_S), math.ceil(end / HOUR_S) - 1
+        if (whole := last - first - 1) > 0:
+            found[first + 1 : last], most_s[first + 1 : last] = [where] * whole, [HOUR_S] * whole
+        for hour in {first, last}:
+            spent_s = seconds.get((hour, where), 0.0) + min(end, (hour + 1) * HOUR_S) - max(start, hour * HOUR_S)
+            seconds[hour, where] = spent_s
+            if spent_s > most_s[hour]:
+                found[hour], most_s[hour] = where, spent_s
+    return found
 
 
 def observed_shares(starts: Table, ends: Table, first_day: int, days: int) -> Table:
@@ -34,20 +51,3 @@ def observed_shares(starts: Table, ends: Table, first_day: int, days: int) -> Ta
     seconds[::2] = 0
     shares: Table = np.diff(np.interp(midnights, edges, np.cumsum(seconds) / DAY_S))
     return shares
-
-
-@kernel
-def _most_visited(visits: Table, seconds: Table, hours: Table) -> None:
-    low = high = 0
-    for hour in range(len(hours)):
-        begins, ends, most_s = hour * HOUR_S, (hour + 1) * HOUR_S, 0.0
-        while high < len(visits) and visits[high]["start"] < ends:
-            high += 1
-        while low < high and visits[low]["end"] <= begins:
-            low += 1
-        for visit in visits[low:high]:
-            seconds[visit["place"]] += max(0.0, min(visit["end"], ends) - max(visit["start"], begins))
-            if seconds[visit["place"]] > most_s:
-                hours[hour], most_s = visit["place"], seconds[visit["place"]]
-        for visit in visits[low:high]:
-            seconds[visit["place"]] = 0.0

@@ -29,7 +29,7 @@ class LifestyleSettings(Struct, frozen=True, forbid_unknown_fields=True):
     fewest: _Lifestyles = 8
     most: _Lifestyles = 20
     max_missing_h: Annotated[int, Meta(ge=0, lt=7 * 24)] = 24
-    max_fortnights: Annotated[int, Meta(ge=50)] = 1500
+    max_fortnights: Annotated[int, Meta(ge=50)] = 1000
     likeness: Annotated[float, Meta(ge=0, le=1)] = 0.8
     embeddings: _Count = 4
     network: Network = "CLSTM"

@@ -1,0 +1,91 @@
+"""From fortnights to lifestyles: clusters of days, their vectors, a t-SNE map of those, and clusters on the map."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.signal import find_peaks
+from sklearn.manifold import TSNE
+from sklearn.metrics import calinski_harabasz_score, pairwise_distances_argmin
+
+from wherenext.errors import InputError
+from wherenext.timeline.rows import Table
+from wherenext_trainer.lifestyles.cohort import Cohort
+from wherenext_trainer.lifestyles.day_clusters import cluster_days, cut
+from wherenext_trainer.lifestyles.embedding import hour_profiles, trajectory2vec
+from wherenext_trainer.lifestyles.settings import MOST_LIFESTYLES, LifestyleSettings
+
+_MOST_MAPPED = 4000
+
+
+class Discovery(NamedTuple):
+    """Lifestyles are numbered from the commonest.
+
+    Attributes:
+        clusters: The cluster of each of the cohort's unique days.
+        points: Where each cluster is on the map.
+        lifestyles: The lifestyle of each cluster.
+        index: The Calinski-Harabasz index for each number of lifestyles.
+    """
+
+    clusters: Table
+    points: Table
+    lifestyles: Table
+    index: dict[int, float]
+
+    @property
+    def labels(self) -> Table:
+        """The lifestyle of each unique day."""
+        labels: Table = self.lifestyles[self.clusters]
+        return labels
+
+
+def discover(cohort: Cohort, settings: LifestyleSettings, seed: int) -> Discovery:
+    """The same cohort, settings and seed give the same lifestyles."""
+    if lack := cohort.lack(settings):
+        raise InputError(lack)
+    random, clusters = np.random.default_rng(seed), cluster_days(cohort.unique)
+    words = clusters[cohort.days]
+    context = trajectory2vec(words[cohort.fortnights], random, settings.embeddings)
+    hours = hour_profiles(cohort.unique, clusters)
+    vectors = np.hstack([np.sqrt(1 - settings.likeness) * context, np.sqrt(settings.likeness) * hours])
+    # Of very many clusters a sample is mapped, and each of the others stands with the one most like it.
+    mapped = np.linspace(0, len(vectors) - 1, min(len(vectors), _MOST_MAPPED)).astype(int)
+    nearest = pairwise_distances_argmin(vectors, vectors[mapped])
+    points = TSNE(perplexity=min(30.0, len(mapped) / 4), max_iter=500, random_state=seed).fit_transform(vectors[mapped])
+    tree = linkage(points, "ward")
+    counts = range(2, min(MOST_LIFESTYLES, len(mapped) - 1) + 1)
+    index = {count: float(calinski_harabasz_score(points, cut(tree, count))) for count in counts}
+    lifestyles = cut(tree, settings.count or best_count(index, settings.fewest, settings.most))[nearest]
+    return Discovery(clusters, points[nearest], _by_size(lifestyles, words), index)
+
+
+def best_count(index: dict[int, float], fewest: int, most: int) -> int:
+    """The most prominent peak of the index in this range, or else its highest value there.
+
+    On a t-SNE map the index tends to keep rising, so its maximum alone would say little.
+    """
+    counts = list(index)
+    peaks, found = find_peaks(list(index.values()), prominence=0)
+    prominence = {counts[peak]: float(height) for peak, height in zip(peaks, found["prominences"], strict=True)}
+    allowed = (count for count in counts if fewest <= count <= most)
+    return max(allowed, key=lambda count: (prominence.get(count, 0.0), index[count]))
+
+
+def shared_by(found: Discovery, cohort: Cohort, people: int) -> Discovery:
+    """Merges each lifestyle of fewer people than this into the nearest on the map."""
+    words = found.clusters[cohort.days]
+    while (count := found.lifestyles.max() + 1) > 1:
+        sizes = [len(np.unique(cohort.people[found.lifestyles[words] == each])) for each in range(count)]
+        if sizes[rarest := int(np.argmin(sizes))] >= people:
+            break
+        centres = np.array([found.points[found.lifestyles == each].mean(axis=0) for each in range(count)])
+        apart = np.where(np.arange(count) == rarest, np.inf, np.linalg.norm(centres - centres[rarest], axis=1))
+        merged = np.where(found.lifestyles == rarest, apart.argmin(), found.lifestyles)
+        found = found._replace(lifestyles=_by_size(merged, words))
+    return found
+
+
+def _by_size(lifestyles: Table, words: Table) -> Table:
+    order = np.argsort(-np.bincount(lifestyles[words]), kind="stable")
+    return np.argsort(order)[lifestyles]
