@@ -2,10 +2,11 @@
 
 from wherenext.bundle import Bundle, load_bundle
 from wherenext.engine import Engine
-from wherenext.errors import BundleError, InputError, WherenextError
+from wherenext.errors import BundleError, InputError, StateError, WherenextError
 from wherenext.predict.markov import MarkovChain
 from wherenext.results import Day, Event, Forecast, Future, FutureEvent, Guess, Interval, Leg, Moment, Place
 from wherenext.timeline.settings import Settings
+from wherenext.venues import VenueError, Venues, load_venues
 
 __all__ = [
     "Bundle",
@@ -24,6 +25,10 @@ __all__ = [
     "Moment",
     "Place",
     "Settings",
+    "StateError",
+    "VenueError",
+    "Venues",
     "WherenextError",
     "load_bundle",
+    "load_venues",
 ]

@@ -66,6 +66,20 @@ def count(name: str, value: int, most: float = math.inf) -> int:
     return int(value)
 
 
+def span(start: Time | None, end: Time | None) -> tuple[float, float]:
+    """A stretch of time that has begun. Either end may be open."""
+    first, stop = EARLIEST_TIME if start is None else observed(start)[0], math.inf if end is None else asked(end)
+    if stop <= first:
+        raise InputError("the end must be after the start")
+    return first, stop if stop <= latest_time() else math.inf
+
+
+def retention(days: float) -> float:
+    if not (isinstance(days, float | int | Real) and 1 <= days < math.inf):
+        raise InputError(f"a retention period is a number of days from 1, not {days!r}")
+    return float(days)
+
+
 def fixes_from(times: Times, lats: ArrayLike, lons: ArrayLike, accuracies: ArrayLike | None) -> Fixes:
     """Columns of fixes. Float arrays are not copied."""
     column, offsets_s = _column("times", times, None), None

@@ -5,61 +5,59 @@ import os
 import time as system_clock
 from collections.abc import Callable
 from datetime import datetime, tzinfo
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from numpy.typing import ArrayLike
 
-from wherenext import arguments, views
+from wherenext import arguments, disclosure, views
+from wherenext.announcer import Callback, Topic
 from wherenext.arguments import Time, Times
 from wherenext.bundle import Bundle, load_bundle
-from wherenext.errors import InputError, WherenextError
+from wherenext.errors import InputError
 from wherenext.observations import History
+from wherenext.opening import open_timeline, zone_name
+from wherenext.predict import sampling
 from wherenext.predict.forecaster import Forecaster
 from wherenext.results import Day, Event, Forecast, Future, Guess, Interval, Moment, Place
-from wherenext.timeline import labels
-from wherenext.timeline.builder import Timeline
-from wherenext.timeline.cleaning import usable
+from wherenext.timeline import forgetting, labels
 from wherenext.timeline.clock import local_time, parse_zone
-from wherenext.timeline.inbox import Inbox
 from wherenext.timeline.settings import Settings
 from wherenext.venues import Venues, load_venues
 
 MAX_WIDTH, MAX_DEPTH = 256, 64
+PathName = str | os.PathLike[str]
 
 
 class Engine:
-    """One person's timeline and forecasts. Use it from one thread at a time.
+    """One person's timeline and forecasts. Any thread may call it.
 
     Times going in are aware datetimes or Unix seconds. `now=None` is the clock. See `docs/api.md`.
 
     Args:
-        state: Must be `None`: the engine keeps what it has seen in memory.
+        state: The file that keeps what the engine has seen, made if it is missing. `None` keeps it in memory only.
         bundle: A bundle or its path. By default, the starter.
         tz: The person's zone. By default it comes from the input's offsets, else its positions, else the device.
         settings: What counts as a stay. By default, what the bundle was trained with.
         venues: A venue table or its path, which gives places their categories.
+        read_only: Read the state as it is now, also while another engine writes to it.
     """
 
     def __init__(
         self,
-        state: str | os.PathLike[str] | None = None,
-        bundle: Bundle | str | os.PathLike[str] | None = None,
+        state: PathName | None = None,
+        bundle: Bundle | PathName | None = None,
         tz: str | tzinfo | None = None,
         *,
         settings: Settings | None = None,
-        venues: Venues | str | os.PathLike[str] | None = None,
+        venues: Venues | PathName | None = None,
+        read_only: bool = False,
     ) -> None:
-        if state is not None:
-            raise WherenextError("this version cannot keep state in a file: pass state=None")
-        if not isinstance(settings, Settings | None):
-            raise InputError(f"settings must be a wherenext.Settings, not {settings!r}")
-        self.bundle = bundle if isinstance(bundle, Bundle) else load_bundle(bundle)
+        bundle = bundle if isinstance(bundle, Bundle) else load_bundle(bundle)
         self.venues = venues if isinstance(venues, Venues | None) else load_venues(venues)
-        categorise = None if self.venues is None else self.venues.categorise
-        types = self.bundle.event_types.by_name
-        self._timeline = Timeline(settings or self.bundle.settings, parse_zone(tz), types, categorise)
-        self._forecaster = Forecaster(self._timeline, self.bundle)
-        self._inbox, self._closed = Inbox(), False
+        self._keeper, self.bundle = open_timeline(
+            state, bundle, parse_zone(tz), settings, self.venues, read_only=read_only
+        )
+        self._forecaster = Forecaster(self._keeper.timeline, self.bundle)
 
     def __enter__(self) -> Self:
         return self
@@ -68,33 +66,34 @@ class Engine:
         self.close()
 
     def close(self) -> None:
-        """Take no more input. What is there can still be read."""
-        self._flushed()
-        self._closed = True
+        """Store the last fixes, free the state file and take no more input. What is there can still be read."""
+        with self._keeper:
+            self._keeper.close("this engine is closed", save=True)
 
     def set_timezone(self, tz: str | tzinfo | None) -> None:
         """Tell the times of later events in this zone. `None` goes back to the default."""
-        self._writable().clock.zone = parse_zone(tz)
+        zone = parse_zone(tz)
+        with self._keeper:
+            self._keeper.changing().clock.zone, self._keeper.preferences.zone = zone, zone_name(zone)
 
     def add_fix(self, time: Time, lat: float, lon: float, accuracy: float | None = None) -> None:
         """Add one live fix, with its accuracy in metres. Between two questions, fixes may be a minute out of order."""
-        if self._closed:
-            self._writable()
         seconds, offset_s = arguments.observed(time)
         try:
-            self._inbox.fixes.append((seconds, float(lat), float(lon), float(accuracy or math.nan), offset_s))
+            fix = seconds, float(lat), float(lon), float(accuracy or math.nan), offset_s
         except (OverflowError, TypeError, ValueError):
             raise InputError(f"lat, lon and accuracy must be numbers, not {lat!r}, {lon!r}, {accuracy!r}") from None
-        if self._inbox.is_full:
-            self._empty_inbox(everything=False)
+        self._keeper.add_fix(fix)
 
     def add_fixes(self, times: Times, lats: ArrayLike, lons: ArrayLike, accuracies: ArrayLike | None = None) -> None:
         """Add fixes in any order. Impossible ones are counted in `skipped`."""
-        self.add_history(History(arguments.fixes_from(times, lats, lons, accuracies)))
+        history = arguments.plausible(History(arguments.fixes_from(times, lats, lons, accuracies)))
+        with self._keeper:
+            self._keeper.changing().add_history(history)
 
     def add_file(
         self,
-        path: str | os.PathLike[str],
+        path: PathName,
         *,
         user: str | None = None,
         progress: Callable[[int, int], None] | None = None,
@@ -103,15 +102,16 @@ class Engine:
         """Add a location file, a visit table or a folder of them. `user` picks one person out of several."""
         from wherenext.readers import read
 
-        zone = self._writable().clock.zone
-        self.add_history(read(path, user=user, tz=zone, progress=progress, week_rollover=week_rollover))
+        self.add_history(read(path, user=user, tz=self.zone, progress=progress, week_rollover=week_rollover))
 
     def add_history(self, history: History) -> None:
-        """Add what `wherenext.readers.read` returned."""
+        """Add what `wherenext.readers.read` returned. No callback hears of it."""
         history = arguments.plausible(history)
         for mode in {event.mode for event in history.events if event.mode}:
             self.bundle.event_types.index(mode, trip=True)
-        self._writable().add_history(history)
+        with self._keeper:
+            self._keeper.changing().add_history(history)
+            self._keeper.keep_quiet()
 
     def add_visit(
         self,
@@ -129,17 +129,21 @@ class Engine:
     ) -> None:
         """Add a visit as it is. Without `end` it lasts until the next trip; before another visit it is a check-in."""
         texts = {"type": type, "category": category, "purpose": purpose, "mood": mood, "company": company}
-        self._writable().add_event(arguments.event_from(start, end, place=place, lat=lat, lon=lon, **texts))
+        visit = arguments.event_from(start, end, place=place, lat=lat, lon=lon, **texts)
+        with self._keeper:
+            self._keeper.changing().add_event(visit)
 
     def add_trip(self, start: Time, end: Time | None = None, mode: str = "car") -> None:
         """Add a trip as it is. Without `end` it lasts until the next event."""
         trip = arguments.event_from(start, end, mode=mode)
         self.bundle.event_types.index(mode or "", trip=True)
-        self._writable().add_event(trip)
+        with self._keeper:
+            self._keeper.changing().add_event(trip)
 
     def end_event(self, time: Time) -> None:
         """End the visit or trip that was added without an end."""
-        self._writable().end_event(*arguments.observed(time))
+        with self._keeper:
+            self._keeper.changing().end_event(*arguments.observed(time))
 
     def label_place(
         self, place: str, *, name: str | None = None, type: str | None = None, category: str | None = None
@@ -148,50 +152,112 @@ class Engine:
         arguments.check_texts(place=place, name=name, type=type, category=category)
         if type:
             self.bundle.event_types.check_stay(type)
-        labels.label_place(self._writable(), place, name, type, category)
+        with self._keeper:
+            labels.label_place(self._keeper.changing(), place, name, type, category)
 
     def label_visit(
         self, event: int, *, purpose: str | None = None, mood: str | None = None, company: str | None = None
     ) -> None:
         """Say more of the stay with this id. "" removes a label."""
         arguments.check_texts(purpose=purpose, mood=mood, company=company)
-        labels.label_visit(self._writable(), arguments.count("event", event), purpose, mood, company)
+        with self._keeper:
+            labels.label_visit(self._keeper.changing(), arguments.count("event", event), purpose, mood, company)
 
     def merge_places(self, keep: str, other: str) -> None:
         """Make two places one, for past and later visits alike. It has the id of `keep`."""
         arguments.check_texts(keep=keep, other=other)
-        labels.merge_places(self._writable(), keep, other)
+        with self._keeper:
+            labels.merge_places(self._keeper.changing(), keep, other)
+
+    def forget(
+        self, place: str | None = None, *, start: Time | None = None, end: Time | None = None, everything: bool = False
+    ) -> None:
+        """Erase a place by its id or name, the time from `start` up to `end`, or everything. It cannot be undone."""
+        arguments.check_texts(place=place)
+        if (place is not None) + (start is not None or end is not None) + bool(everything) != 1:
+            raise InputError("say what to forget: a place, a time with a start or an end, or everything")
+        span = arguments.span(start, end)
+        with self._keeper:
+            timeline = self._keeper.changing()
+            if place is None:
+                forgetting.forget_times(timeline, *span)
+            else:
+                forgetting.forget_place(timeline, labels.place_index(timeline, place))
+            self._keeper.keep_quiet()
+
+    def set_retention(self, days: float | None) -> None:
+        """From now on, forget what is older than this at the last observation. The state file remembers it."""
+        with self._keeper:
+            days = None if days is None else arguments.retention(days)
+            self._keeper.changing()
+            self._keeper.preferences.retention_days = days
+
+    def export(self) -> dict[str, Any]:
+        """All that is stored of the person, as JSON-ready values."""
+        with self._keeper as timeline:
+            return disclosure.everything(timeline, self.bundle.event_types, self._keeper.preferences)
+
+    def on_arrival(self, callback: Callback) -> Callback:
+        """Call this with each new stay, once it is certain. It can be used as a decorator."""
+        return self._listen("arrival", callback)
+
+    def on_departure(self, callback: Callback) -> Callback:
+        """Call this with each stay as it is over."""
+        return self._listen("departure", callback)
+
+    def on_event(self, callback: Callback) -> Callback:
+        """Call this with each stay, trip and gap as it is over."""
+        return self._listen("event", callback)
+
+    @property
+    def zone(self) -> tzinfo | None:
+        """The zone that was set, now or when the state was last open."""
+        return self._keeper.timeline.clock.zone
 
     @property
     def skipped(self) -> dict[str, int]:
         """How many records and fixes were left out, by reason."""
-        return dict(+self._flushed().skipped)
+        with self._keeper as timeline:
+            return dict(+timeline.skipped)
 
     @property
     def last_seen(self) -> datetime | None:
         """The time of the last observation."""
-        timeline = self._flushed()
-        if not len(timeline.coverage.spans):
-            return None
-        zone = self._forecaster.zone() if len(timeline.events) else timeline.clock.zone
-        return local_time(timeline.coverage.end, zone)
+        with self._keeper as timeline:
+            if (time := timeline.coverage.last_seen) == -math.inf:
+                return None
+            return local_time(time, self._forecaster.zone() if len(timeline.events) else self.zone)
 
     def timeline(self) -> list[Event]:
         """All the events in order, the one in progress included."""
-        return views.events_of(self._flushed(), self.bundle.event_types)
+        with self._keeper as timeline:
+            return views.events_of(timeline, self.bundle.event_types)
 
     def places(self) -> list[Place]:
         """The places stayed at, the one with the most hours first."""
-        return views.places_of(self._flushed(), self.bundle.event_types)
+        with self._keeper as timeline:
+            return views.places_of(timeline, self.bundle.event_types)
 
     def days(self) -> list[Day]:
         """Each local day, with the place of each hour and how much of it was observed."""
-        return views.days_of(self._flushed())
+        with self._keeper as timeline:
+            return views.days_of(timeline)
+
+    def moments(self) -> list[Moment]:
+        """The moments of the timeline so far. Each future has its own for what is under way and to come."""
+        with self._keeper as timeline:
+            return self._forecaster.moments() if len(timeline.events) else []
+
+    def surprise(self) -> float | None:
+        """How unusual the latest event was at its time, from 0 to 1. About one in twenty is above 0.95."""
+        with self._keeper as timeline:
+            return self._forecaster.surprise() if len(timeline.events) else None
 
     def next_places(self, k: int = 5, now: Time | None = None) -> list[Guess]:
         """Where the next stay will be, the likeliest first. During a trip, that is its destination."""
-        k, at = arguments.count("k", k), self._ask(now)
-        return [] if at is None else self._forecaster.next_places(k, at)
+        with self._keeper:
+            k, at = arguments.count("k", k), self._ask(now)
+            return [] if at is None else self._forecaster.next_places(k, at)
 
     def next_categories(
         self, k: int = 5, level: Literal["low", "high"] = "low", now: Time | None = None
@@ -199,71 +265,53 @@ class Engine:
         """What kind of place the next stay will be at: a whole path, or at the high level its first part."""
         if level not in ("low", "high"):
             raise InputError(f'level must be "low" or "high", not {level!r}')
-        k, at = arguments.count("k", k), self._ask(now)
-        return [] if at is None else self._forecaster.next_categories(k, at, high=level == "high")
+        with self._keeper:
+            k, at = arguments.count("k", k), self._ask(now)
+            return [] if at is None else self._forecaster.next_categories(k, at, high=level == "high")
 
     def next_events(self, k: int = 5, now: Time | None = None) -> list[Guess]:
         """The type of the event after the last one, the likeliest first."""
-        k, at = arguments.count("k", k), self._ask(now)
-        return [] if at is None else self._forecaster.next_events(k, at)
+        with self._keeper:
+            k, at = arguments.count("k", k), self._ask(now)
+            return [] if at is None else self._forecaster.next_events(k, at)
 
     def ends_at(self, now: Time | None = None) -> Interval | None:
         """When the event in progress ends. If the last event is over, that is the likeliest one to follow it."""
-        at = self._ask(now)
-        return None if at is None else self._forecaster.ends_at(at)
+        with self._keeper:
+            at = self._ask(now)
+            return None if at is None else self._forecaster.ends_at(at)
 
     def futures(self, width: int = 5, depth: int = 8, now: Time | None = None) -> list[Future]:
         """The `width` likeliest ways that the next `depth` events may go."""
         width, depth = arguments.count("width", width, MAX_WIDTH), arguments.count("depth", depth, MAX_DEPTH)
-        at = self._ask(now)
-        return [] if at is None else self._forecaster.futures(width, depth, at)
+        with self._keeper:
+            at = self._ask(now)
+            return [] if at is None else self._forecaster.futures(width, depth, at)
 
-    def moments(self) -> list[Moment]:
-        """The moments of the timeline so far. Each future has its own for what is under way and to come."""
-        return self._forecaster.moments() if len(self._flushed().events) else []
-
-    def surprise(self) -> float | None:
-        """How unusual the latest event was at its time, from 0 to 1. About one in twenty is above 0.95."""
-        return self._forecaster.surprise() if len(self._flushed().events) else None
+    def next_fix_s(self, now: Time | None = None) -> float:
+        """In how many seconds another fix is worth its battery."""
+        with self._keeper:
+            at = self._ask(now)
+            return sampling.MOVING_S if at is None else self._forecaster.next_fix_s(at)
 
     def forecast(self, now: Time | None = None) -> Forecast:
         """Every answer at once."""
-        now = system_clock.time() if now is None else now
-        if (at := self._ask(now)) is None:
-            zone = self._timeline.clock.zone
-            return Forecast(local_time(arguments.asked(now), zone), None, None, (), (), None, (), None, ())
-        forecaster, timeline = self._forecaster, self._timeline
-        return Forecast(
-            at=local_time(at, forecaster.zone()),
-            observation_age_s=max(0.0, at - float(timeline.coverage.end)),
-            current=views.events_of(timeline, self.bundle.event_types, first=-1)[0],
-            places=tuple(forecaster.next_places(5, at)),
-            events=tuple(forecaster.next_events(5, at)),
-            ends_at=forecaster.ends_at(at),
-            futures=tuple(forecaster.futures(5, 8, at)),
-            surprise=forecaster.surprise(),
-            categories=tuple(forecaster.next_categories(5, at, high=False)),
-        )
+        with self._keeper as timeline:
+            if (at := self._ask(now)) is None:
+                return Forecast(local_time(system_clock.time() if now is None else arguments.asked(now), self.zone))
+            return self._forecaster.forecast(at, views.events_of(timeline, self.bundle.event_types, first=-1)[0])
 
-    def _empty_inbox(self, *, everything: bool) -> None:
-        self._timeline.add_fixes(usable(self._inbox.take(everything=everything), self._timeline.skipped))
-
-    def _flushed(self) -> Timeline:
-        if self._inbox.fixes:
-            self._empty_inbox(everything=True)
-        return self._timeline
-
-    def _writable(self) -> Timeline:
-        if self._closed:
-            raise WherenextError("this engine is closed")
-        return self._flushed()
+    def _listen(self, topic: Topic, callback: Callback) -> Callback:
+        if not callable(callback):
+            raise InputError(f"a callback must be a function, not {callback!r}")
+        self._keeper.listen(topic, callback)
+        return callback
 
     def _ask(self, now: Time | None) -> float | None:
         """The time of a question, or `None` if there is no event to answer from."""
         at = system_clock.time() if now is None else arguments.asked(now)
-        if not len(events := self._flushed().events):
+        if not len(events := self._keeper.timeline.events):
             return None
-        if now is None:
-            at = max(at, float(events[-1]["start"]))  # A receiver's clock may run a little ahead of the device's.
-        self._forecaster.check(at)
+        if now is not None:  # The clock is not checked, as a receiver's may run a little ahead of the device's.
+            self._forecaster.check(at)
         return max(at, float(events[-1]["start"]))

@@ -9,5 +9,9 @@ class InputError(WherenextError, ValueError):
     """A file, a fix, an event or an argument cannot be used."""
 
 
+class StateError(WherenextError):
+    """A state file cannot be opened or written."""
+
+
 class BundleError(WherenextError):
     """A model bundle cannot be read or written."""

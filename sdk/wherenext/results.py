@@ -117,14 +117,15 @@ class Forecast:
     """Every answer for one moment. `observation_age_s` is how long before `at` the person was last observed."""
 
     at: datetime
-    observation_age_s: float | None
-    current: Event | None
-    places: tuple[Guess, ...]
-    events: tuple[Guess, ...]
-    ends_at: Interval | None
-    futures: tuple[Future, ...]
-    surprise: float | None
-    categories: tuple[Guess, ...]
+    observation_age_s: float | None = None
+    current: Event | None = None
+    places: tuple[Guess, ...] = ()
+    events: tuple[Guess, ...] = ()
+    ends_at: Interval | None = None
+    futures: tuple[Future, ...] = ()
+    surprise: float | None = None
+    categories: tuple[Guess, ...] = ()
+    next_fix_s: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The forecast as JSON-ready values, with times in ISO 8601."""

@@ -73,7 +73,7 @@ def places_of(timeline: Timeline, types: EventTypes) -> list[Place]:
 
 def days_of(timeline: Timeline) -> list[Day]:
     """Every local day from the first event's to the last one's."""
-    events, spans = timeline.events, timeline.coverage.spans.view
+    events, spans = timeline.events, timeline.coverage.observed
     if not len(events):
         return []
     starts, ends = events["start"] + events["start_offset_s"], events["end"] + events["end_offset_s"]

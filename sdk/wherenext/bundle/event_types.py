@@ -8,10 +8,13 @@ from wherenext.timeline.words import standard_type
 
 
 class EventTypes:
-    """Types by index. Each stands for a standard type, and each standard type has at least one that stands for it."""
+    """Types by index. Each stands for a standard type, and each standard type has at least one that stands for it.
 
-    def __init__(self, stands_for: Mapping[str, str]) -> None:
-        self.by_name = stands_for
+    `others` says what further words stand for, such as the types of a bundle that a state was used with before.
+    """
+
+    def __init__(self, stands_for: Mapping[str, str], others: Mapping[str, str] | None = None) -> None:
+        self.by_name, self._others = stands_for, others or {}
         self.names, self.stands_for = tuple(stands_for), tuple(stands_for.values())
         self.is_trip = tuple(standard in MODES for standard in self.stands_for)
         self._indices = {key: index for index, key in enumerate(zip(self.names, self.is_trip, strict=True))}
@@ -29,7 +32,7 @@ class EventTypes:
         """The type that a word counts as. An unknown kind of stay is `other`; no mode is that general."""
         if (index := self._indices.get((word, trip))) is not None:
             return index
-        if (standard := standard_type(word, trip=trip)) is None and trip:
+        if (standard := standard_type(self._others.get(word, word), trip=trip)) is None and trip:
             modes = ", ".join(name for name, is_trip in self._indices if is_trip)
             raise InputError(f"unknown travel mode {word!r}: this bundle knows {modes}")
         standard = standard or "other"

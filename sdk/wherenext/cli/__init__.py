@@ -1,7 +1,13 @@
 """The `wherenext` command."""
 
-from wherenext.cli.commands import app
-from wherenext.cli.terminal import run
+from wherenext.cli.commands import demo, export, predict, timeline
+from wherenext.cli.editing import forget, label
+from wherenext.cli.inspection import inspect
+from wherenext.cli.terminal import new_app, run
+
+app = new_app("Turn location history into a timeline and a forecast. Nothing leaves this machine.")
+for command in (demo, timeline, predict, label, forget, export, inspect):
+    app.command()(command)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""The subcommands of `wherenext`."""
+"""The subcommands that show a history: `demo`, `timeline`, `predict` and `export`."""
 
 import io
 import json
@@ -8,10 +8,11 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
-from wherenext.cli.loading import load
-from wherenext.cli.terminal import new_app
+from wherenext.cli.loading import Inputs, load
+from wherenext.cli.options import AsJson, At, BundleFile, Force, Paths, Rollover, State, User, VenueFile, Zone
+from wherenext.cli.terminal import write_private
 from wherenext.engine import Engine
 from wherenext.errors import InputError
 from wherenext.results import jsonable
@@ -20,30 +21,21 @@ DEMO_FIXES = Path(__file__).with_name("demo.csv.gz")  # `make demo-data` writes 
 _DEMO_AT = "2024-04-30T14:00+02:00"
 _DEMO_DAYS_SHOWN = 3
 
-app = new_app("Turn location history into a timeline and a forecast. Nothing leaves this machine.")
-
-Paths = Annotated[list[str], Argument(help="One person's files, folders or archives; - for standard input.")]
-Zone = Annotated[str | None, Option(metavar="ZONE", help="The person's zone, also of times that state none.")]
-User = Annotated[str | None, Option(metavar="NAME", help="Whom to take from a file of several people.")]
-BundleFile = Annotated[Path | None, Option(metavar="FILE", help="A model bundle. By default, the starter.")]
-Rollover = Annotated[bool, Option("--week-rollover", help="The receiver dated its whole log 1,024 weeks early.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
-
 
 class Format(StrEnum):
     GEOJSON = "geojson"
     GPX = "gpx"
     VISITS = "visits"
     TRACKINTEL = "trackintel"
+    ALL = "all"
 
 
 _BY_SUFFIX = {".geojson": Format.GEOJSON, ".json": Format.GEOJSON, ".gpx": Format.GPX, ".csv": Format.VISITS}
 
 
-@app.command()
 def demo(as_json: AsJson = False) -> None:
     """Show a simulated month, its timeline and its forecast."""
-    engine, now = load([str(DEMO_FIXES)], at=_DEMO_AT)
+    engine, now = load(Inputs([str(DEMO_FIXES)]), at=_DEMO_AT)
     forecast = engine.forecast(now)
     if as_json:
         _print_json({"timeline": _timeline_json(engine), "forecast": forecast.to_dict()})
@@ -52,45 +44,44 @@ def demo(as_json: AsJson = False) -> None:
 
     events, since = engine.timeline(), forecast.at.date() - timedelta(_DEMO_DAYS_SHOWN)
     print(f"A simulated month of phone fixes: {len(events)} events at {len(engine.places())} places. The last days:\n")
-    text.show_timeline([event for event in events if event.start.date() > since], engine.days())
+    text.show_timeline([event for event in events if event.start.date() > since], engine.days(), engine.places())
     print()
     text.show_forecast(forecast, engine.places())
 
 
-@app.command()
 def timeline(
-    paths: Paths,
+    paths: Paths = None,
+    state: State = None,
     tz: Zone = None,
     user: User = None,
     bundle: BundleFile = None,
+    venues: VenueFile = None,
     week_rollover: Rollover = False,
     as_json: AsJson = False,
 ) -> None:
     """Show the stays, trips and gaps."""
-    engine, _ = load(paths, tz, user, bundle, week_rollover=week_rollover)
+    engine, _ = load(Inputs(paths, state, tz, user, bundle, venues, week_rollover))
     if as_json:
         _print_json(_timeline_json(engine))
         return
     from wherenext.cli import text
 
-    text.show_timeline(engine.timeline(), engine.days())
+    text.show_timeline(engine.timeline(), engine.days(), engine.places())
 
 
-@app.command()
 def predict(
-    paths: Paths,
-    at: Annotated[
-        str | None,
-        Option(metavar="TIME", help="Replay up to this time and ask then. By default, the last observation."),
-    ] = None,
+    paths: Paths = None,
+    state: State = None,
+    at: At = None,
     tz: Zone = None,
     user: User = None,
     bundle: BundleFile = None,
+    venues: VenueFile = None,
     week_rollover: Rollover = False,
     as_json: AsJson = False,
 ) -> None:
     """Say where the person goes next, when and why."""
-    engine, now = load(paths, tz, user, bundle, week_rollover=week_rollover, at=at)
+    engine, now = load(Inputs(paths, state, tz, user, bundle, venues, week_rollover), at=at)
     forecast = engine.forecast(now)
     if as_json:
         _print_json(forecast.to_dict())
@@ -100,34 +91,35 @@ def predict(
     text.show_forecast(forecast, engine.places())
 
 
-@app.command()
 def export(
-    paths: Paths,
+    paths: Paths = None,
+    state: State = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="A new file. By default, standard output.")] = None,
-    form: Annotated[Format | None, Option("--format", help="By default from the name of --out, else visits.")] = None,
-    force: Annotated[bool, Option("--force", help="Replace --out if it exists.")] = False,
+    form: Annotated[Format | None, Option("--format", help="By default from --state and the name of --out.")] = None,
+    force: Force = False,
     tz: Zone = None,
     user: User = None,
     bundle: BundleFile = None,
+    venues: VenueFile = None,
     week_rollover: Rollover = False,
 ) -> None:
-    """Write the timeline as GeoJSON, GPX, a visit table or trackintel staypoints."""
+    """Write the timeline as GeoJSON, GPX, a visit table or trackintel staypoints, or all that a state holds."""
     from wherenext.export import WRITERS
 
+    if state and not form and (out is None or out.suffix.lower() == ".json"):
+        form = Format.ALL
     if not (form := form or (_BY_SUFFIX.get(out.suffix.lower()) if out else Format.VISITS)):
         raise InputError(f"the name {out} does not say which format to write: pass --format")
-    engine, _ = load(paths, tz, user, bundle, week_rollover=week_rollover)
-    WRITERS[form](engine.timeline(), text := io.StringIO())
+    engine, _ = load(Inputs(paths, state, tz, user, bundle, venues, week_rollover), may_be_empty=form == Format.ALL)
+    text = io.StringIO()
+    if form == Format.ALL:
+        print(json.dumps(engine.export(), allow_nan=False), file=text)
+    else:
+        WRITERS[form](engine.timeline(), text)
     if out is None:
         sys.stdout.buffer.write(text.getvalue().encode())
-        return
-    try:
-        with out.open("wb" if force else "xb") as file:
-            file.write(text.getvalue().encode())
-    except FileExistsError:
-        raise InputError(f"{out} exists: pass --force to replace it") from None
-    except OSError as error:
-        raise InputError(f"cannot write {out}: {error.strerror}") from None
+    else:
+        write_private(out, text.getvalue(), force=force, but_not=state)
 
 
 def _timeline_json(engine: Engine) -> dict[str, Any]:

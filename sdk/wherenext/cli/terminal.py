@@ -2,15 +2,17 @@
 
 import io
 import logging
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import cast
 
 import typer
 
-from wherenext.errors import WherenextError
+from wherenext.errors import InputError, WherenextError
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
@@ -36,6 +38,19 @@ def plain(text: str) -> str:
 
 def note(text: str) -> None:
     print(plain(text), file=sys.stderr)
+
+
+def write_private(out: Path, text: str, *, force: bool, but_not: Path | None) -> None:
+    """Write a file that only its owner can read, as it holds a person's history. `but_not` is their state."""
+    if but_not and out.exists() and out.samefile(but_not):
+        raise InputError(f"{out} is the state itself")
+    try:
+        with open(out, "wb" if force else "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            file.write(text.encode(errors="replace"))
+    except FileExistsError:
+        raise InputError(f"{out} exists: pass --force to replace it") from None
+    except OSError as error:
+        raise InputError(f"cannot write {out}: {error.strerror}") from None
 
 
 @contextmanager

@@ -14,20 +14,35 @@ from wherenext.results import Day, Event, Forecast, Guess, Place
 _STYLES = {"stay": "", "trip": "cyan", "gap": "dim"}
 
 
-def show_timeline(events: Sequence[Event], days: Sequence[Day]) -> None:
+def show_timeline(events: Sequence[Event], days: Sequence[Day], places: Sequence[Place]) -> None:
     """One line an event, under a heading for each day."""
     console, observed = Console(), {day.date: day.observed for day in days}
     if not events:
         console.print("No stay or trip yet: the fixes cover less than a stay, without moving.")
     # Styling is slow, and years of events are only ever piped to a pager or a file.
-    lines = []
+    lines, names = [], {place.id: place.name for place in places}
     for day, own in groupby(events, lambda event: event.start.date()):
         lines.append((f"{day:%a %d %b %Y}, {observed.get(day, 0):.0%} observed", "bold"))
-        lines += [(_line(event), _STYLES[event.kind]) for event in own]
+        lines += [
+            (_line(event._replace(place=names.get(event.place or "") or event.place)), _STYLES[event.kind])
+            for event in own
+        ]
     if console.is_terminal:
         console.print(Text("\n").join(Text(*line) for line in lines), soft_wrap=True)
     elif lines:
         print("\n".join(text for text, _ in lines))
+
+
+def show_places(places: Sequence[Place]) -> None:
+    """One line a place."""
+    table = Table("Id", "Name", "Type", "Category", "Visits", "Hours", "Position", box=None)
+    for place in places:
+        sure = place.category_confidence in (None, 1)
+        category = f"{place.category or ''}{'' if sure else f' ({place.category_confidence:.0%})'}"
+        position = "" if place.lat is None else f"{place.lat:.4f}, {place.lon:.4f}"
+        cells = place.id, place.name or "", place.type, category, f"{place.visits:,}", f"{place.hours:,.0f}", position
+        table.add_row(*(Text(plain(cell)) for cell in cells))
+    Console().print(table)
 
 
 def show_forecast(forecast: Forecast, places: Sequence[Place]) -> None:
@@ -73,7 +88,8 @@ def _line(event: Event) -> str:
 
 
 def _name(event: Event) -> str:
-    return f"{event.type} ({event.place})" if event.place else event.type or "no data"
+    details = ", ".join(filter(None, (event.place, event.category)))
+    return f"{event.type} ({details})" if details else event.type or "no data"
 
 
 def _guesses(guesses: Sequence[Guess], names: dict[str, str]) -> str:

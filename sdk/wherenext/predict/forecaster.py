@@ -7,7 +7,7 @@ import numpy as np
 
 from wherenext.bundle import Bundle
 from wherenext.errors import InputError
-from wherenext.predict import beam, ending, underway
+from wherenext.predict import beam, ending, sampling, underway
 from wherenext.predict.categories import CategoryModel, Chances
 from wherenext.predict.event_model import EventModel
 from wherenext.predict.events import EventOutlook
@@ -16,7 +16,7 @@ from wherenext.predict.moments import find_moments
 from wherenext.predict.places import Ranking, rank_places
 from wherenext.predict.recorded import Lens
 from wherenext.predict.visits import RecentVisits
-from wherenext.results import Future, FutureEvent, Guess, Interval, Moment
+from wherenext.results import Event, Forecast, Future, FutureEvent, Guess, Interval, Moment
 from wherenext.timeline.builder import Timeline
 from wherenext.timeline.clock import fixed_zone, local_time
 from wherenext.timeline.events import TRACKED
@@ -53,6 +53,26 @@ class Forecaster:
         """The zone that forecasts are told in."""
         current = self._timeline.events[-1]
         return self._timeline.clock.zone_after(float(current["end"]), int(current["end_offset_s"]))
+
+    def forecast(self, now: float, current: Event) -> Forecast:
+        ends_at = self.ends_at(now)
+        return Forecast(
+            at=local_time(now, self.zone()),
+            observation_age_s=max(0.0, now - float(self._timeline.coverage.last_seen)),
+            current=current,
+            places=tuple(self.next_places(5, now)),
+            events=tuple(self.next_events(5, now)),
+            ends_at=ends_at,
+            futures=tuple(self.futures(5, 8, now)),
+            surprise=self.surprise(),
+            categories=tuple(self.next_categories(5, now, high=False)),
+            next_fix_s=self.next_fix_s(now, ends_at),
+        )
+
+    def next_fix_s(self, now: float, ends_at: Interval | None = None) -> float:
+        if not sampling.is_settled(self._timeline):
+            return sampling.MOVING_S
+        return sampling.wait_s(ends_at or self.ends_at(now), now)
 
     def next_places(self, k: int, now: float) -> list[Guess]:
         ranking = self._rank(now)

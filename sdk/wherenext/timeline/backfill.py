@@ -10,6 +10,7 @@ import numpy as np
 
 from wherenext.observations import Fixes, Floats, GivenEvent
 from wherenext.timeline.clock import Clock
+from wherenext.timeline.coverage import clip, outside
 from wherenext.timeline.events import CHECK_IN, EVENT, GIVEN, TRACKED, first_from
 from wherenext.timeline.ledger import SHORTEST_HOLE_S, Ledger
 from wherenext.timeline.rows import Record, Table, join
@@ -56,7 +57,7 @@ def track_hole(
     if len(rows) and right is not None and rows[-1]["end"] > closes:
         rows[-1]["place"] = right["place"]
     ledger.place_stays(rows, found.segments)
-    rows = _clip(rows, np.array([opens]), np.array([closes]))
+    rows = clip(rows, np.array([opens]), np.array([closes]))
     return rows[rows["end"] > rows["start"]]
 
 
@@ -84,9 +85,7 @@ def splice(ledger: Ledger, new: Table, cuts: Table, min_stay_s: float, clipped: 
     """
     old = ledger.events.view
     old = old[old["kind"] != GAP]
-    gaps = {(gap["start"], gap["end"]): gap["id"] for gap in ledger.events.view[ledger.events.view["kind"] == GAP]}
-    kept_from = np.append(-np.inf, np.maximum.accumulate(cuts["end"]))
-    tracked = _clip(old[old["source"] == TRACKED], kept_from, np.append(cuts["start"], np.inf))
+    tracked = outside(old[old["source"] == TRACKED], cuts)
     tracked["id"][1:][tracked["id"][1:] == tracked["id"][:-1]] = 0
     rows = join([old[old["source"] != TRACKED], tracked, new])
     order = np.lexsort(((rows["source"] != TRACKED) | (rows["end"] > rows["start"]), rows["start"]))
@@ -96,11 +95,7 @@ def splice(ledger: Ledger, new: Table, cuts: Table, min_stay_s: float, clipped: 
     for seam in np.flatnonzero((beside_new[1:] | beside_new[:-1]) & (rows["start"][1:] == rows["end"][:-1])):
         if _merge(ledger, rows[earlier[seam]], rows[seam + 1], min_stay_s, clipped):
             keep[seam + 1], earlier[seam + 1] = False, earlier[seam]
-    ledger.events.count = 0
-    ledger.enter(rows[keep & ((rows["source"] != TRACKED) | (rows["end"] > rows["start"]))])
-    for index in np.flatnonzero(ledger.events.view["kind"] == GAP):
-        gap = ledger.events.buffer[index]
-        gap["id"] = gaps.get((gap["start"], gap["end"]), gap["id"])
+    ledger.enter_anew(rows[keep & ((rows["source"] != TRACKED) | (rows["end"] > rows["start"]))])
 
 
 def _is_remnant(stay: Record, length_s: float, min_stay_s: float) -> bool:
@@ -118,16 +113,6 @@ def _event_at(ledger: Ledger, time: float) -> Record | None:
         if event["start"] <= time <= event["end"] and not np.isnan(event["lat"]) and event["source"] != CHECK_IN
     ]
     return min(touching, key=lambda event: event["kind"], default=None)
-
-
-def _clip(rows: Table, opens: Floats, closes: Floats) -> Table:
-    """The pieces of these rows that lie within the ordered, closed spans."""
-    first, stop = np.searchsorted(closes, rows["start"], "left"), np.searchsorted(opens, rows["end"], "right")
-    counts = np.maximum(stop - first, 0)
-    pieces = np.repeat(rows, counts)
-    spans = np.arange(len(pieces)) + np.repeat(first - np.cumsum(counts) + counts, counts)
-    pieces["start"], pieces["end"] = np.maximum(pieces["start"], opens[spans]), np.minimum(pieces["end"], closes[spans])
-    return pieces[pieces["end"] >= pieces["start"]]
 
 
 def _merge(ledger: Ledger, first: Record, second: Record, min_stay_s: float, clipped: Container[float]) -> bool:

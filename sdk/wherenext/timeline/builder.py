@@ -42,6 +42,9 @@ class Timeline:
     Attributes:
         version: Rises with every change.
         revision: Rises when the past changes, as opposed to the latest events.
+        forgettings: Rises when something is forgotten.
+        changed_since: The types of stays have yet to be worked out for changes from this time on.
+        retyped_since: Types from this time on have been worked out anew since a store last reset it.
         skipped: How many observations were left out, by reason.
     """
 
@@ -56,24 +59,48 @@ class Timeline:
         self._settings = self.settings.record()
         self.ledger, self.coverage, self.clock = Ledger(self._settings, Words(stands_for)), Coverage(), Clock(zone)
         self.skipped: Counter[str] = Counter()
-        self.version = self.revision = 0
+        self.version = self.revision = self.forgettings = self._segments = 0
         self.tracker: Tracker | None = None
-        self._continues = False  # Whether the tracker's first segment may be more of the last settled event.
+        self.continues = False  # Whether the tracker's first segment may be more of the last settled event.
         self._settled: _Settled | None = None
-        self._changed_since = math.inf
+        self.changed_since = self.retyped_since = math.inf
 
     @property
     def events(self) -> Table:
+        if self.changed_since < math.inf or (self.tracker and not self._settled):
+            self.update()
+        return self.ledger.events.view
+
+    def update(self) -> None:
+        """Show the events under way, and work out the types that the latest changes bear on."""
         ledger = self.ledger
         if self.tracker and not self._settled:
             self._show_under_way(self.tracker)
-        if ledger.events.count and self._changed_since < math.inf:
-            since = -math.inf if ledger.retyped else self._changed_since
+        if ledger.events.count and self.changed_since < math.inf:
+            since = -math.inf if ledger.retyped else self.changed_since
             if self._categorise:
                 since = look_up_places(ledger, self._categorise, since, last_is_open=self._last_is_open)
-            infer_types(ledger.events.view, ledger.places.rows.view, ledger.words.meanings, since)
-            self._changed_since, ledger.retyped = math.inf, False
-        return ledger.events.view
+            since = infer_types(ledger.events.view, ledger.places.rows.view, ledger.words.meanings, since)
+            self.changed_since, self.retyped_since, ledger.retyped = math.inf, min(self.retyped_since, since), False
+
+    def settled(self) -> Ledger:
+        """The ledger without the events that later fixes may take back, until `events` is read again."""
+        self._hide_under_way()
+        return self.ledger
+
+    @property
+    def finished_count(self) -> int:
+        """How many of the events are over for good."""
+        count = len(self.events)
+        if self._settled:
+            count = self._settled.events
+            return count - int(count > 0 and self.continues)
+        return count - int(count > 0 and self.events[-1]["source"] == ONGOING)
+
+    @property
+    def milestone(self) -> tuple[int, int, bool]:
+        """Changes when fixes finish an event, confirm a stay or fill a hole. It brings nothing up to date."""
+        return self.revision, self._segments, bool(self.tracker and self.tracker.staying)
 
     @property
     def is_open(self) -> bool:
@@ -89,8 +116,7 @@ class Timeline:
         """Gives the ledger with its settled events, among them every stay, to change from a time on."""
         self._hide_under_way()
         yield self.ledger
-        # Hiding has put the last settled event back as it was before its type was inferred.
-        self._changed_since = min(self._changed_since, since, *self.ledger.events.view["start"][-1:])
+        self.changed_since = min(self.changed_since, since)
         self.version += 1
         self.revision += 1
 
@@ -108,7 +134,9 @@ class Timeline:
     def add_event(self, event: GivenEvent) -> None:
         """Add one given event. It may overlap the given event before it, or cut short a tracked one."""
         last = self.events[-1] if self.tracker and len(self.events) else self.ledger.last
-        if last is None or event.start >= self.coverage.end:
+        if event.start < self.coverage.forgotten_until:
+            in_order = False
+        elif last is None or event.start >= self.coverage.end:
             in_order = event.start >= self.coverage.end or event.end is None
         elif last["source"] == TRACKED:
             in_order = event.start > last["start"] and (event.end is None or event.end > self.coverage.end)
@@ -125,7 +153,7 @@ class Timeline:
             raise InputError("there is no event to end: the last one was not added without an end")
         if time < self.events[-1]["start"]:
             raise InputError("the end is before the start of the event in progress")
-        self._settle()
+        self.settle()
         last = self.ledger.events.view[-1]
         self._end_at(last, time, self.clock.offset_s(time, offset_s, math.nan, math.nan), GIVEN)
 
@@ -148,6 +176,7 @@ class Timeline:
         finished = self.tracker.feed(fixes)
         if len(finished.segments):
             self._store(finished, closed=True)
+            self._segments += len(finished.segments)
         self._cover(fixes)
         self.version += 1
 
@@ -161,11 +190,11 @@ class Timeline:
 
     def _new_tracker(self, first_time: float) -> Tracker:
         tracker, last = Tracker(self._settings, self.skipped), self.ledger.last
-        self._continues = last is not None and last["source"] == ONGOING and self._goes_on(last, first_time)
+        self.continues = last is not None and last["source"] == ONGOING and self._goes_on(last, first_time)
         if last is not None and last["end"] >= self.coverage.end and not math.isnan(last["lat"]):
             if last["kind"] == STAY:
                 tracker.feed(backfill.anchors(last, [last["end"] - self.settings.min_stay_s, last["end"]]))
-                self._continues = True
+                self.continues = True
             elif last["source"] != ONGOING:
                 tracker.feed(backfill.anchors(last, [last["end"]]))
         return tracker
@@ -185,8 +214,8 @@ class Timeline:
         """Enter the tracker's segments. Unless they are `closed`, the first one may come again."""
         ledger, last = self.ledger, self.ledger.last
         rows, segments = ledger.tracked_rows(found, self.clock), found.segments
-        self._changed_since = min(self._changed_since, rows[0]["start"] if last is None else last["start"])
-        if last is not None and self._continues and rows[0]["kind"] == last["kind"]:
+        self.changed_since = min(self.changed_since, rows[0]["start"] if last is None else last["start"])
+        if last is not None and self.continues and rows[0]["kind"] == last["kind"]:
             last["end"], last["end_offset_s"] = rows[0]["end"], rows[0]["end_offset_s"]
             if last["source"] == TRACKED:
                 last["lat"], last["lon"] = rows[0]["lat"], rows[0]["lon"]
@@ -195,16 +224,16 @@ class Timeline:
             rows, segments = rows[1:], segments[1:]
         elif last is not None and last["source"] == ONGOING:
             self._end_at(last, rows[0]["start"], rows[0]["start_offset_s"], GIVEN)
-        self._continues &= not closed
+        self.continues &= not closed
         ledger.place_stays(rows, segments)
         ledger.enter(rows)
 
     def _show_under_way(self, tracker: Tracker) -> None:
         ledger, found = self.ledger, tracker.under_way()
-        if tracker.staying and not (self._continues and ledger.events.view[-1]["kind"] == STAY):
+        if tracker.staying and not (self.continues and ledger.events.view[-1]["kind"] == STAY):
             # A confirmed stay is entered for good, so that its place is made once.
             self._store(Found(found.segments[:1], found.routes[:1], found.legs[:0]), closed=False)
-            self._continues = True
+            self.continues = True
         self._settled = _Settled(len(ledger.events), len(ledger.legs), ledger.next_id, ledger.events.view[-1:].copy())
         if len(found.segments):
             self._store(found, closed=False)
@@ -224,9 +253,10 @@ class Timeline:
             ledger = self.ledger
             ledger.events.count, ledger.legs.count, ledger.next_id, last = self._settled
             ledger.events.view[-1:] = last
+            self.changed_since = min(self.changed_since, *last["start"], math.inf)  # Its type is as it was then.
             self._settled = None
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
         """Keep the events under way as they stand, and stop tracking."""
         if self.tracker:
             if len(self.events) and self.events[-1]["kind"] == GAP:
@@ -234,7 +264,7 @@ class Timeline:
             self.tracker = self._settled = None
 
     def _append(self, event: GivenEvent) -> None:
-        self._settle()
+        self.settle()
         ledger = self.ledger
         row, last = ledger.given_row(event, self.clock), ledger.last
         ledger.enter_one(row)
@@ -251,14 +281,14 @@ class Timeline:
                 ledger.events.count -= 1
                 ledger.enter(np.array([row], EVENT))
         self.coverage.add(event.start, event.start if event.end is None else event.end)
-        self._changed_since = min(self._changed_since, event.start)
+        self.changed_since = min(self.changed_since, event.start)
         self.version += 1
 
     def _end_at(self, event: Record, time: float, offset_s: int, source: int) -> None:
         event["end"], event["end_offset_s"], event["source"] = time, offset_s, source
         if source == GIVEN:
             self.coverage.add(event["start"], time)
-        self._changed_since = min(self._changed_since, event["start"])
+        self.changed_since = min(self.changed_since, event["start"])
         self.version += 1
 
     def _backfill_events(self, events: list[GivenEvent]) -> None:
@@ -269,7 +299,7 @@ class Timeline:
             self.skipped["event at a time that the timeline already covers"] += len(events) - len(rows)
         if len(rows):
             spans = np.array(rows[["start", "end"]].tolist(), SPAN)
-            self._make_way(spans["end"].max())
+            self.make_way(spans["end"].max())
             edges = {edge for event in events for edge in (event.start, event.end)}
             self._splice(rows, spans, {*rows["start"].tolist(), *rows["end"].tolist()} - edges)
             self.coverage.add_all(spans)
@@ -278,23 +308,23 @@ class Timeline:
         holes = list(backfill.fixes_by_hole(self._precise(fixes), *self.coverage.holes()))
         if not holes:
             return
-        self._make_way(holes[-1][1])
+        self.make_way(holes[-1][1])
         clock = Clock(self.clock.zone)
         rows = [backfill.track_hole(self.ledger, *hole, self._settings, clock, self.skipped) for hole in holes]
         self._splice(join(rows), np.array([hole[:2] for hole in holes], SPAN), ())
         self.coverage.add_times(np.concatenate([hole[2].time for hole in holes]), self.settings.silence_s)
 
-    def _make_way(self, until: float) -> None:
+    def make_way(self, until: float) -> None:
         """Leave only settled events in the ledger, settling those under way if late data reaches them."""
         if self.tracker and len(self.events):
             self._hide_under_way()
-            if (last := self.ledger.last) is not None and until < last["start" if self._continues else "end"]:
+            if (last := self.ledger.last) is not None and until < last["start" if self.continues else "end"]:
                 return
-        self._settle()
+        self.settle()
 
     def _splice(self, rows: Table, cuts: Table, clipped: Container[float]) -> None:
         backfill.splice(self.ledger, rows, cuts, self.settings.min_stay_s, clipped)
-        self._changed_since = -math.inf
+        self.changed_since = -math.inf
         self.version += 1
         self.revision += 1
 

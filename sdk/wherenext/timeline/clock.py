@@ -94,20 +94,20 @@ class Clock:
 
     def __init__(self, zone: tzinfo | None) -> None:
         self.zone = zone
-        self._position = (math.nan, math.nan)
+        self.position: tuple[float, float] = (math.nan, math.nan)
 
     def offset_s(self, time: float, own_offset_s: int, lat: float, lon: float, *, arrives: bool = False) -> int:
         """The offset at a time, where the person last was if there is no position or they are yet to arrive at it."""
-        if not math.isnan(lat) and (not arrives or math.isnan(self._position[0])):
-            self._position = (lat, lon)
+        if not math.isnan(lat) and (not arrives or math.isnan(self.position[0])):
+            self.position = (lat, lon)
         if self.zone is None and own_offset_s:
             return own_offset_s
-        return offset_in(self.zone or zone_at(*self._position), time)
+        return offset_in(self.zone or zone_at(*self.position), time)
 
     def offsets_s(self, times: Table, own_offsets_s: Table, lats: Table, lons: Table) -> Table:
         """The offset at each of these times and positions."""
         if len(times):
-            self._position = (float(lats[-1]), float(lons[-1]))
+            self.position = (float(lats[-1]), float(lons[-1]))
         if self.zone:
             return _offsets_in(self.zone, times)
         offsets_s, unknown = own_offsets_s.copy(), np.flatnonzero(own_offsets_s == 0)
@@ -121,5 +121,5 @@ class Clock:
 
     def zone_after(self, time: float, offset_s: int) -> tzinfo:
         """The zone for the days after an event: one with rules for clock changes, if one agrees with its offset."""
-        zone = self.zone or zone_at(*self._position)
+        zone = self.zone or zone_at(*self.position)
         return zone if zone and (self.zone or offset_in(zone, time) == offset_s) else fixed_zone(offset_s)

@@ -1,4 +1,4 @@
-"""The spans of time that have been observed. Late data may fill the rest, and nothing else."""
+"""The spans of time that have been observed or forgotten. Late data may fill the rest, and nothing else."""
 
 import math
 
@@ -15,7 +15,8 @@ class Coverage:
 
     def __init__(self) -> None:
         self.spans = Rows(SPAN)
-        self.end = -math.inf
+        self.forgotten: Table = np.zeros(0, SPAN)
+        self.end = self.forgotten_until = -math.inf
 
     def add(self, start: float, end: float) -> None:
         """Cover one span."""
@@ -30,14 +31,32 @@ class Coverage:
 
     def add_all(self, spans: Table) -> None:
         """Cover several spans, in any order."""
-        spans = join([self.spans.view, spans])
-        spans = spans[np.argsort(spans["start"], kind="stable")]
-        reach = np.maximum.accumulate(spans["end"])
-        apart = spans["start"][1:] > reach[:-1]
-        merged = spans[np.append(True, apart)]
-        merged["end"] = reach[np.append(apart, True)]
-        self.spans.replace(merged)
-        self.end = float(reach[-1])
+        self.spans.replace(merged(join([self.spans.view, spans])))
+        self.end = float(self.spans.view["end"].max(initial=-math.inf))
+
+    def forget(self, spans: Table) -> None:
+        """Cover these spans without their being observed."""
+        self.restore(spans, merged(join([self.forgotten, spans])))
+
+    def restore(self, spans: Table, forgotten: Table) -> None:
+        self.add_all(spans)
+        self.forgotten = forgotten
+        self.forgotten_until = float(forgotten["end"].max(initial=-math.inf))
+
+    @property
+    def observed(self) -> Table:
+        """The covered spans without the forgotten ones."""
+        if not len(self.forgotten):
+            return self.spans.view
+        pieces = outside(self.spans.view, self.forgotten)
+        edges = np.isin(pieces["start"], [self.forgotten["start"], self.forgotten["end"]])
+        observed: Table = pieces[(pieces["end"] > pieces["start"]) | ~edges]
+        return observed
+
+    @property
+    def last_seen(self) -> float:
+        """The time of the last observation, or minus infinity."""
+        return self.end if self.end > self.forgotten_until else float(self.observed["end"].max(initial=-math.inf))
 
     def add_times(self, times: Floats, silence_s: float) -> None:
         """Cover the runs of these ordered times, and the way to a span that is no more than a silence off."""
@@ -58,3 +77,28 @@ class Coverage:
         """When each uncovered time opens and closes. The first has no beginning and the last no end."""
         spans = self.spans.view
         return np.append(-math.inf, spans["end"]), np.append(spans["start"], math.inf)
+
+
+def merged(spans: Table) -> Table:
+    """The same times as spans in order, none touching another."""
+    spans = spans[np.argsort(spans["start"], kind="stable")]
+    reach, opens = np.maximum.accumulate(spans["end"]), np.ones(len(spans), bool)
+    opens[1:] = spans["start"][1:] > reach[:-1]
+    whole: Table = spans[opens]
+    whole["end"] = reach[np.roll(opens, -1)]
+    return whole
+
+
+def clip(rows: Table, opens: Floats, closes: Floats) -> Table:
+    """The pieces of these rows that lie within the ordered, closed spans."""
+    first, stop = np.searchsorted(closes, rows["start"], "left"), np.searchsorted(opens, rows["end"], "right")
+    counts = np.maximum(stop - first, 0)
+    pieces = np.repeat(rows, counts)
+    spans = np.arange(len(pieces)) + np.repeat(first - np.cumsum(counts) + counts, counts)
+    pieces["start"], pieces["end"] = np.maximum(pieces["start"], opens[spans]), np.minimum(pieces["end"], closes[spans])
+    return pieces[pieces["end"] >= pieces["start"]]
+
+
+def outside(rows: Table, cuts: Table) -> Table:
+    """The pieces of these rows that lie outside the ordered spans, or on their edges."""
+    return clip(rows, np.append(-np.inf, np.maximum.accumulate(cuts["end"])), np.append(cuts["start"], np.inf))

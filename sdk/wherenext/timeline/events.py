@@ -17,6 +17,7 @@ EVENT = layout(
     place="i4", given_type="i4", type="i4", given_category="i4", category="i4", purpose="i4", mood="i4", company="i4",
     first_leg="i4", leg_count="i4", kind="i1", source="i1",
 )  # fmt: skip
+EVENT_WORDS = ("given_type", "type", "given_category", "category", "purpose", "mood", "company")
 
 
 def first_from(events: Table, time: float) -> int:

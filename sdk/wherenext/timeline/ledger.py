@@ -66,7 +66,7 @@ class Ledger:
         lat, lon = (math.nan, math.nan) if event.lat is None or event.lon is None else (event.lat, event.lon)
         kind, type_, category = TRIP if event.mode else STAY, number(event.mode or event.type), number(event.category)
         index, known = NO_PLACE, len(self.places.ids)
-        if kind == STAY and event.place is not None:
+        if kind == STAY and event.place:
             index = self.places.named(event.place, lat, lon)
         elif kind == STAY and not math.isnan(lat):
             index = self.places.assign(np.array([lat]), np.array([lon]), np.zeros(1))[0]
@@ -110,6 +110,16 @@ class Ledger:
         new = np.flatnonzero(ids == 0)
         ids[new] = self.next_id + np.arange(len(new))
         self.next_id += len(new)
+
+    def enter_anew(self, rows: Table) -> None:
+        """Replace all events with these, which have no gaps. A gap that comes about again keeps its id."""
+        old = self.events.view[self.events.view["kind"] == GAP]
+        ids = {(start, end): gap_id for start, end, gap_id in old[["start", "end", "id"]].tolist()}
+        self.events.count = 0
+        self.enter(rows)
+        for index in np.flatnonzero(self.events.view["kind"] == GAP):
+            gap = self.events.buffer[index]
+            gap["id"] = ids.get((gap["start"], gap["end"]), gap["id"])
 
 
 def _close_seams(rows: Table, apart: Table) -> Table:

@@ -18,6 +18,8 @@ PLACE = layout(
     label_category="i4", map_category="i4", category="i4",
 )  # fmt: skip
 _INHERITED = ("given_type", "given_category", "name", "label_type", "label_category")
+PLACE_WORDS = (*_INHERITED, "map_category", "category")
+_BLANK = (math.nan, math.nan, 0.0, -1, 0, 0, 0, 0, 0, 0, 0)
 _GLIMPSE_RADII = 4.0
 
 
@@ -35,15 +37,15 @@ class Places:
         self._settings = settings
         self._grid = CountTable()  # (row, column, place)
         self._unlisted: list[int] = []
-        self._made = 0
-        self._has_merged = False
+        self.made = 0
+        self.merged: list[list[int]] = []  # Pairs of a place and the one that it was merged into.
 
     def named(self, place_id: str, lat: float, lon: float) -> int:
         """The place that the caller calls so. The first position given for it stands."""
         index = self.index_of.get(place_id)
         if index is None:
             index = self._add_id(place_id)
-            self.rows.append((math.nan, math.nan, 0.0, -1, 0, 0, 0, 0, 0, 0, 0))
+            self.rows.append(_BLANK)
         place = self.rows.buffer[index]
         if not math.isnan(lat) and math.isnan(place["lat"]):
             place["lat"], place["lon"] = lat, lon
@@ -59,10 +61,10 @@ class Places:
         stays = np.array([lats, lons, glimpsed], np.float64)
         self.rows.count = _assign(stays, unlisted, places, len(self.ids), grid.nodes, grid.slots, self._settings, found)
         while len(self.ids) < self.rows.count:
-            self._made += 1
-            if (place_id := f"place-{self._made}") not in self.index_of:
+            self.made += 1
+            if (place_id := f"place-{self.made}") not in self.index_of:
                 self._add_id(place_id)
-        return np.array([self.index_of[self.ids[index]] for index in found.tolist()]) if self._has_merged else found
+        return np.array([self.index_of[self.ids[index]] for index in found.tolist()]) if self.merged else found
 
     def merge(self, kept: int, other: int) -> None:
         """Let the other place stand for the kept one, which takes over whatever it lacks."""
@@ -72,7 +74,25 @@ class Places:
         if math.isnan(place["lat"]):
             place["lat"], place["lon"] = gone["lat"], gone["lon"]
         self.index_of = {place_id: kept if index == other else index for place_id, index in self.index_of.items()}
-        self._has_merged = True
+        self.merged = [[index, kept if into == other else into] for index, into in [*self.merged, [other, kept]]]
+
+    def keep_only(self, used: Table) -> None:
+        """Blank all other places. Their indices and the ids made for them are not used again."""
+        keep = np.isin(np.arange(len(self.ids)), used)
+        merged = [[index, into] for index, into in self.merged if keep[into]]
+        keep[[index for index, _ in merged]] = True
+        self.rows.view[~keep] = _BLANK
+        self.restore(
+            self.rows.view, [name * kept for name, kept in zip(self.ids, keep.tolist(), strict=True)], merged, self.made
+        )
+
+    def restore(self, rows: Table, ids: list[str], merged: list[list[int]], made: int) -> None:
+        self.rows.replace(rows)
+        self.ids, self.merged, self.made = ids, merged, made
+        self.index_of = {name: index for index, name in enumerate(ids) if name} | {
+            ids[index]: into for index, into in merged
+        }
+        self._grid, self._unlisted = CountTable(), np.flatnonzero(~np.isnan(rows["lat"])).tolist()
 
     def _add_id(self, place_id: str) -> int:
         self.index_of[place_id] = len(self.ids)

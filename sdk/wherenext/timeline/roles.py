@@ -26,11 +26,15 @@ _CLAIM = layout(time="f8", hours="f8", night="f8", home="f8", work="f8", place="
 _SCORE = layout(night="f8", home="f8", work="f8")
 
 
-def infer_types(events: Table, places: Table, meanings: Table, changed_since: float) -> None:
-    """Set the `type` and `category` of every stay that a change at or after `changed_since` can affect."""
+def infer_types(events: Table, places: Table, meanings: Table, changed_since: float) -> float:
+    """Set the `type` and `category` of every stay that a change at or after `changed_since` can affect.
+
+    Returns the time from which that was done.
+    """
     first_week = int(max(changed_since - (REACH_WEEKS + 1) * WEEK_S, events[0]["start"]) // WEEK_S)
     events = events[first_from(events, (first_week - REACH_WEEKS) * WEEK_S) :]
     _infer(events, places, meanings, first_week, np.empty(len(events), _CLAIM), np.zeros(len(places), _SCORE))
+    return float(first_week * WEEK_S)
 
 
 @helper

@@ -10,6 +10,7 @@ from wherenext.timeline.rows import Table, layout
 from wherenext.timeline.taxonomy import CATEGORY_OF_TYPE, high_level, type_of
 
 NO_WORD = 0
+# State files hold words by number, so these must not change.
 _FIRST_WORDS = ("", *STAY_TYPES, *MODES, *(CATEGORY_OF_TYPE[type_] for type_ in STAY_TYPES))
 _TYPE_TO_CATEGORY = len(STAY_TYPES) + len(MODES)
 HOME, WORK, OTHER, FIRST_MODE = (_FIRST_WORDS.index(word) for word in ("home", "work", "other", MODES[0]))
@@ -59,6 +60,16 @@ class Words:
             self._numbers[text] = len(self.texts)
             self.texts.append(text)
         return self._numbers[text]
+
+    def keep_only(self, used: Table) -> None:
+        """Blank all other words. Their numbers are not used again."""
+        used = np.append(np.arange(len(_FIRST_WORDS)), used)
+        keep = {*used.tolist(), *self.meanings["high"][used].tolist()}
+        self.restore([text * (number in keep) for number, text in enumerate(self.texts)])
+
+    def restore(self, texts: list[str]) -> None:
+        self.texts[:] = texts
+        self._numbers = {text: number for number, text in enumerate(texts)} | {"": NO_WORD}
 
     @property
     def meanings(self) -> Table:
