@@ -1,11 +1,11 @@
 """Each lifestyle's typical day, and the name and description that follow from it."""
 
 import itertools
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from wherenext.predict.day_tokens import MEANINGS, NO_RECORD, TOKENS
 from wherenext.predict.lifestyle import Lifestyle
@@ -13,6 +13,7 @@ from wherenext.timeline.rows import Table
 from wherenext_trainer.lifestyles.cohort import Cohort
 
 SPHERES = ("home", "work", "out", "away")
+_SHORT_H = 4
 _PHRASES = {
     "other": "out",
     "travelling": "on the move",
@@ -20,6 +21,8 @@ _PHRASES = {
     "food": "eating out",
     "friends": "with friends",
     "very far": "very far away",
+    "work, far": "distant work",
+    "school, far": "distant school",
     "other, far": "away",
     "station or hotel, far": "away at a hotel",
     "friends, far": "away with friends",
@@ -31,6 +34,10 @@ class _Spell(NamedTuple):
     meaning: str
     from_h: int
     to_h: int
+
+    @property
+    def hours(self) -> int:
+        return self.to_h - self.from_h
 
 
 def sphere_of(meaning: str) -> str | None:
@@ -66,10 +73,9 @@ def typical_day(days: Table, people: Table, min_people: int) -> tuple[str, ...]:
     """
     counts = np.array([np.bincount(hour, minlength=len(MEANINGS)) for hour in days.T])
     spheres = counts @ (_SPHERE[:, np.newaxis] == np.arange(len(SPHERES)))
-    not_home = spheres[:, 1:].sum(axis=1) / np.maximum(1, spheres.sum(axis=1))
-    outside = np.argsort(-not_home, kind="stable")[
-        : round(float(np.median(np.isin(_SPHERE[days], (1, 2, 3)).sum(axis=1))))
-    ]
+    not_home = gaussian_filter1d(spheres[:, 1:].sum(axis=1) / np.maximum(1, spheres.sum(axis=1)), 0.7)
+    hours_out = round(float(np.median(np.isin(_SPHERE[days], (1, 2, 3)).sum(axis=1))))
+    outside = np.argsort(-not_home, kind="stable")[:hours_out]
     chosen = np.zeros(24, int)
     chosen[outside] = 1 + spheres[outside, 1:].argmax(axis=1)
     tokens = []
@@ -93,7 +99,9 @@ def _spells(day: Sequence[str]) -> list[_Spell]:
 
 
 def _phrase(meaning: str) -> str:
-    return _PHRASES.get(meaning, f"usual {meaning}" if meaning.startswith("place") else meaning.replace(",", ""))
+    return _PHRASES.get(
+        meaning, f"usual {meaning}" if meaning.startswith("place") else meaning.replace(", far", " far away")
+    )
 
 
 def _when(spell: _Spell) -> str:
@@ -103,14 +111,17 @@ def _when(spell: _Spell) -> str:
 
 
 def _names(day: Sequence[str]) -> list[str]:
-    """Ever longer names, from the longest spells away from home. A spell of under three hours is only a tiebreak."""
+    """Ever longer names, from the longest spells away from home. A short spell is named only to tell two days apart."""
     outings = [spell for spell in _spells(day) if sphere_of(spell.meaning) not in ("home", None)]
+    longest = sorted(outings, key=lambda spell: -spell.hours)
     if not outings:
-        return ["Home all day" if Counter(day)["home"] > 12 else "Little recorded"]
-    longest = sorted(outings, key=lambda spell: spell.from_h - spell.to_h)
-    least = 2 if len(longest) > 1 and longest[1].to_h - longest[1].from_h >= 3 else 1
+        return ["Home all day" if day.count("home") > 12 else "Little recorded"]
+    least = 2 if len(longest) > 1 and longest[1].hours >= _SHORT_H else 1
     parts = (sorted(longest[:count], key=outings.index) for count in range(least, 4))
-    return [", ".join(f"{_phrase(spell.meaning)} {_when(spell)}" for spell in part).capitalize() for part in parts]
+    names = [", ".join(f"{_phrase(spell.meaning)} {_when(spell)}" for spell in part) for part in parts]
+    if day.count("home") > 24 - _SHORT_H:
+        return ["Mostly home", *(f"Mostly home, {name}" for name in names)]
+    return [name.capitalize() for name in names]
 
 
 def _description(day: Sequence[str]) -> str:

@@ -1,10 +1,11 @@
-"""From fortnights to lifestyles: clusters of days, their vectors, a t-SNE map of those, and clusters on the map."""
+"""From fortnights to lifestyles: clusters of days, their vectors, t-SNE maps of those, and clusters on the maps."""
 
 from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.signal import find_peaks
+from scipy.spatial.distance import pdist
 from sklearn.manifold import TSNE
 from sklearn.metrics import calinski_harabasz_score, pairwise_distances_argmin
 
@@ -15,7 +16,8 @@ from wherenext_trainer.lifestyles.day_clusters import cluster_days, cut
 from wherenext_trainer.lifestyles.embedding import hour_profiles, trajectory2vec
 from wherenext_trainer.lifestyles.settings import MOST_LIFESTYLES, LifestyleSettings
 
-_MOST_MAPPED = 4000
+_MOST_MAPPED = 3000
+_VOTING_COUNTS = (8, 11, 14, 17, 20, 28)
 
 
 class Discovery(NamedTuple):
@@ -23,15 +25,15 @@ class Discovery(NamedTuple):
 
     Attributes:
         clusters: The cluster of each of the cohort's unique days.
-        points: Where each cluster is on the map.
+        points: Where each cluster is on the first map.
         lifestyles: The lifestyle of each cluster.
-        index: The Calinski-Harabasz index for each number of lifestyles.
+        curve: The Calinski-Harabasz index for each number of lifestyles.
     """
 
     clusters: Table
     points: Table
     lifestyles: Table
-    index: dict[int, float]
+    curve: dict[int, float]
 
     @property
     def labels(self) -> Table:
@@ -46,18 +48,29 @@ def discover(cohort: Cohort, settings: LifestyleSettings, seed: int) -> Discover
         raise InputError(lack)
     random, clusters = np.random.default_rng(seed), cluster_days(cohort.unique)
     words = clusters[cohort.days]
-    context = trajectory2vec(words[cohort.fortnights], random, settings.embeddings)
-    hours = hour_profiles(cohort.unique, clusters)
-    vectors = np.hstack([np.sqrt(1 - settings.likeness) * context, np.sqrt(settings.likeness) * hours])
+    hours = np.sqrt(settings.likeness) * hour_profiles(cohort.unique, clusters)
+    contexts = (trajectory2vec(words[cohort.fortnights], random) for _ in range(settings.maps))
+    runs = [np.hstack([np.sqrt(1 - settings.likeness) * context, hours]) for context in contexts]
     # Of very many clusters a sample is mapped, and each of the others stands with the one most like it.
-    mapped = np.linspace(0, len(vectors) - 1, min(len(vectors), _MOST_MAPPED)).astype(int)
-    nearest = pairwise_distances_argmin(vectors, vectors[mapped])
-    points = TSNE(perplexity=min(30.0, len(mapped) / 4), max_iter=500, random_state=seed).fit_transform(vectors[mapped])
-    tree = linkage(points, "ward")
-    counts = range(2, min(MOST_LIFESTYLES, len(mapped) - 1) + 1)
-    index = {count: float(calinski_harabasz_score(points, cut(tree, count))) for count in counts}
-    lifestyles = cut(tree, settings.count or best_count(index, settings.fewest, settings.most))[nearest]
-    return Discovery(clusters, points[nearest], _by_size(lifestyles, words), index)
+    mapped = np.linspace(0, len(hours) - 1, min(len(hours), _MOST_MAPPED)).astype(int)
+    nearest = pairwise_distances_argmin(vectors := np.hstack(runs), vectors[mapped])
+    tsne = TSNE(perplexity=min(30.0, len(mapped) / 4), max_iter=500, random_state=seed)
+    maps = [tsne.fit_transform(run[mapped]) for run in runs]
+    tree, curve = _agreed_tree(maps), {}
+    for count in range(2, min(MOST_LIFESTYLES, len(mapped) - 1) + 1):
+        curve[count] = float(np.mean([calinski_harabasz_score(points, cut(tree, count)) for points in maps]))
+    lifestyles = cut(tree, settings.count or best_count(curve, settings.fewest, settings.most))[nearest]
+    return Discovery(clusters, maps[0][nearest], _by_size(lifestyles, words), curve)
+
+
+def _agreed_tree(maps: list[Table]) -> Table:
+    """Clusters each map, and then the points by how seldom they were put together. The distance only breaks ties."""
+    trees = [linkage(points, "average") for points in maps]
+    if len(trees) == 1:
+        return np.asarray(trees[0])
+    votes = np.column_stack([cut(tree, count) for tree in trees for count in _VOTING_COUNTS])
+    apart = pdist(np.hstack(maps), "sqeuclidean")
+    return np.asarray(linkage(np.sqrt(pdist(votes, "hamming") + 0.01 * apart / apart.max()), "ward"))
 
 
 def best_count(index: dict[int, float], fewest: int, most: int) -> int:

@@ -12,19 +12,20 @@ from wherenext.timeline.rows import Table
 from wherenext_trainer.lifestyles.descriptions import SPHERES, sphere_of
 
 _WIDTH, _WINDOW, _NEGATIVES, _EPOCHS = 32, 7, 5, 40
-_MOST_WORDS_READ = 4_000_000
+_RUNS = 2
+_MOST_WORDS_READ = 2_000_000
 _BLUR_H = 1.0
 _DETAIL = 0.4
 
 
-def trajectory2vec(sentences: Table, random: np.random.Generator, runs: int) -> Table:
+def trajectory2vec(sentences: Table, random: np.random.Generator) -> Table:
     """CBOW with negative sampling over fortnights of cluster numbers. Each number up to the highest must occur.
 
     Two runs differ by a rotation as well as by chance, so they are set side by side and reduced, not added up.
     """
     texts, words = sentences.tolist(), list(range(sentences.max() + 1))
     epochs, vectors = int(np.clip(_MOST_WORDS_READ // sentences.size, 5, _EPOCHS)), []
-    for seed in random.integers(1 << 31, size=runs).tolist():
+    for seed in random.integers(1 << 31, size=_RUNS).tolist():
         # More than one worker would make the result depend on how threads are scheduled.
         model = Word2Vec(
             texts, vector_size=_WIDTH, window=_WINDOW, negative=_NEGATIVES, epochs=epochs, min_count=1, seed=seed,

@@ -20,7 +20,7 @@ class LifestyleSettings(Struct, frozen=True, forbid_unknown_fields=True):
         max_missing_h: A week with more hours of no record is left out.
         max_fortnights: The size of the sample that `train` takes. The study uses them all.
         likeness: How much a day's own hours count beside the days around it. The paper's method is 0.
-        embeddings: How many runs of Trajectory2vec are averaged.
+        maps: How many maps, each of its own Trajectory2vec, vote on the lifestyles. The paper's method is 1.
         network: The one that goes into the bundle.
         units: The width of the recurrent layer, or of the CNN's dense one.
     """
@@ -30,8 +30,8 @@ class LifestyleSettings(Struct, frozen=True, forbid_unknown_fields=True):
     most: _Lifestyles = 20
     max_missing_h: Annotated[int, Meta(ge=0, lt=7 * 24)] = 24
     max_fortnights: Annotated[int, Meta(ge=50)] = 1000
-    likeness: Annotated[float, Meta(ge=0, le=1)] = 0.8
-    embeddings: _Count = 4
+    likeness: Annotated[float, Meta(ge=0, le=1)] = 0.7
+    maps: _Count = 6
     network: Network = "CLSTM"
     embedding: _Count = 16
     filters: _Count = 32
