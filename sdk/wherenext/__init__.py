@@ -3,6 +3,7 @@
 from wherenext.bundle import Bundle, load_bundle
 from wherenext.engine import Engine
 from wherenext.errors import BundleError, InputError, StateError, WherenextError
+from wherenext.predict.lifestyle import Lifestyle, lifestyles_of
 from wherenext.predict.markov import MarkovChain
 from wherenext.results import Day, Event, Forecast, Future, FutureEvent, Guess, Interval, Leg, Moment, Place
 from wherenext.timeline.settings import Settings
@@ -21,6 +22,7 @@ __all__ = [
     "InputError",
     "Interval",
     "Leg",
+    "Lifestyle",
     "MarkovChain",
     "Moment",
     "Place",
@@ -29,6 +31,7 @@ __all__ = [
     "VenueError",
     "Venues",
     "WherenextError",
+    "lifestyles_of",
     "load_bundle",
     "load_venues",
 ]

@@ -4,7 +4,7 @@ import math
 import os
 import time as system_clock
 from collections.abc import Callable
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import Any, Literal, Self
 
 from numpy.typing import ArrayLike
@@ -67,7 +67,9 @@ class Engine:
 
     def close(self) -> None:
         """Store the last fixes, free the state file and take no more input. What is there can still be read."""
-        with self._keeper:
+        with self._keeper as timeline:
+            if self._keeper.has_store and len(timeline.events):
+                self._forecaster.zone()  # The state keeps the answer for the next start.
             self._keeper.close("this engine is closed", save=True)
 
     def set_timezone(self, tz: str | tzinfo | None) -> None:
@@ -287,6 +289,14 @@ class Engine:
         with self._keeper:
             at = self._ask(now)
             return [] if at is None else self._forecaster.futures(width, depth, at)
+
+    def lifestyle(self, day: date | None = None, now: Time | None = None) -> list[Guess]:
+        """What kind of day a local date was, or is so far. By default, the last whole day."""
+        if not isinstance(day, date | None):
+            raise InputError(f"day must be a datetime.date, not {day!r}")
+        with self._keeper:
+            at = self._ask(now)
+            return [] if at is None else self._forecaster.lifestyle(day, at)
 
     def next_fix_s(self, now: Time | None = None) -> float:
         """In how many seconds another fix is worth its battery."""

@@ -10,6 +10,8 @@ import os
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+from wherenext.unboxing import call_unboxed
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _log = logging.getLogger(__name__)
@@ -32,13 +34,22 @@ def helper(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """Compile this function on first use. Only Python code calls a kernel."""
+    return _either(function, function)
+
+
+def scalar_kernel(function: Function) -> Function:
+    """The same for a kernel that keeps to the rules of `call_unboxed`, which makes it faster without Numba."""
+    return _either(function, functools.partial(call_unboxed, function))
+
+
+def _either(function: Function, plain: Callable[..., Any]) -> Function:
     compiled = None
 
     @functools.wraps(function)
     def run(*arguments: Any) -> Any:
         nonlocal compiled
         if not _enabled:
-            return function(*arguments)
+            return plain(*arguments)
         if compiled is None:
             compiled = _compile(function)
         return compiled(*arguments)

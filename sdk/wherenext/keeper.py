@@ -54,6 +54,10 @@ class Keeper:
             self._lock.release()
         self._call_back()
 
+    @property
+    def has_store(self) -> bool:
+        return self._store is not None
+
     def changing(self) -> Timeline:
         """The timeline, for a change that is to be committed. Call it within `with`."""
         if self._refusal:

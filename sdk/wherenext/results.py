@@ -114,7 +114,10 @@ class Future(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Forecast:
-    """Every answer for one moment. `observation_age_s` is how long before `at` the person was last observed."""
+    """Every answer for one moment. `observation_age_s` is how long before `at` the person was last observed.
+
+    `lifestyle` is about the last whole day, and `today` about the day of `at` so far.
+    """
 
     at: datetime
     observation_age_s: float | None = None
@@ -125,6 +128,8 @@ class Forecast:
     futures: tuple[Future, ...] = ()
     surprise: float | None = None
     categories: tuple[Guess, ...] = ()
+    lifestyle: tuple[Guess, ...] = ()
+    today: tuple[Guess, ...] = ()
     next_fix_s: float | None = None
 
     def to_dict(self) -> dict[str, Any]:

@@ -9,12 +9,13 @@ import numpy as np
 from wherenext.bundle import Bundle
 from wherenext.bundle.runtime import Model
 from wherenext.errors import BundleError
-from wherenext.predict import categories, category_cnn, category_encoder, event_model, place_encoder, places
+from wherenext.predict import categories, category_cnn, category_encoder, event_model, lifestyle, place_encoder, places
 from wherenext.predict.event_encoder import BUCKETS, SPANS
 from wherenext.predict.event_model import STATE
 from wherenext.timeline.rows import Table
 from wherenext_converters.tflite import to_tflite
 from wherenext_trainer.draft import Draft
+from wherenext_trainer.lifestyles import training as lifestyle_training
 from wherenext_trainer.models.category_network import cnn_of
 from wherenext_trainer.models.event_training import network_of
 from wherenext_trainer.models.fitting import predict
@@ -31,6 +32,8 @@ def device_network(bundle: Bundle, name: str) -> Any:
             return network_of(bundle).one_step()
         case category_cnn.MODEL_NAME:
             return cnn_of(model)
+        case lifestyle.MODEL_NAME:
+            return lifestyle_training.device_network(model)
     return ranker_of({places.MODEL_NAME: place_encoder, categories.MODEL_NAME: category_encoder}[name], model)
 
 

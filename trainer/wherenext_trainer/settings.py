@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from wherenext.errors import InputError
+from wherenext_trainer.lifestyles.settings import LifestyleSettings
 
 Count = Annotated[int, Meta(ge=1)]
 Rate = Annotated[float, Meta(gt=0, le=1)]
@@ -66,6 +67,7 @@ class TrainingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     places: Learning = Learning()
     categories: CnnLearning = CnnLearning()
     category_ranker: Learning = Learning()
+    lifestyles: LifestyleSettings = LifestyleSettings()
 
 
 def read_settings(path: Path | None) -> TrainingSettings:

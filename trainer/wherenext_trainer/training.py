@@ -8,11 +8,12 @@ import msgspec
 
 from wherenext.bundle import Bundle
 from wherenext.errors import InputError
-from wherenext.predict import categories, category_cnn, event_model, places
+from wherenext.predict import categories, category_cnn, event_model, lifestyle, places
 from wherenext.timeline.settings import Settings
 from wherenext_trainer.dataset.preparation import Dataset
 from wherenext_trainer.draft import Draft
 from wherenext_trainer.job import Job
+from wherenext_trainer.lifestyles.training import train_lifestyles
 from wherenext_trainer.models.category_training import train_cnn
 from wherenext_trainer.models.devices import use_devices
 from wherenext_trainer.models.event_training import train_events
@@ -35,6 +36,8 @@ def train(dataset: Dataset, timeline: Settings, base: Bundle | None, job: Job) -
         cnn = trained[category_cnn.MODEL_NAME] = train_cnn(dataset, dataset.vocabulary, base, job)
         by_place = trained[places.MODEL_NAME].model if dataset.has_places else inherited[places.MODEL_NAME]
         trained[categories.MODEL_NAME] = train_category_ranker(dataset, by_place, cnn.model, base, job)
+    if days := train_lifestyles(dataset, job.settings.lifestyles, job):
+        trained[lifestyle.MODEL_NAME] = days
     card = {
         "people": dataset.amounts["people"],
         "data": {name: count for name, count in dataset.amounts.items() if name != "people"},

@@ -68,6 +68,8 @@ def show_forecast(forecast: Forecast, places: Sequence[Place]) -> None:
     add("Next event", _guesses(forecast.events, {}))
     add("Next place", _guesses(forecast.places, names))
     add("Next kind", _guesses(forecast.categories, {}))
+    add("Today", _guesses(forecast.today[:3], {}))
+    add("Last whole day", _guesses(forecast.lifestyle[:3], {}))
     for number, future in enumerate(forecast.futures, 1):
         steps = " > ".join(f"{_clock(event.start, now)} {event.type}" for event in future.events)
         why = ", ".join(dict.fromkeys(moment.name for moment in future.moments))

@@ -8,7 +8,7 @@ as two where they have two clear peaks, such as going out again tonight or not u
 import numpy as np
 
 from wherenext.bundle.runtime import Matrix
-from wherenext.jit import helper, kernel
+from wherenext.jit import helper, scalar_kernel
 from wherenext.predict.event_encoder import BUCKETS, SPANS, STEP, encode_step, seconds_at
 from wherenext.predict.event_model import STATE, EventModel, Prediction
 from wherenext.timeline.rows import Table, layout
@@ -38,7 +38,7 @@ def search(model: EventModel, prediction: Prediction, local: float, width: int, 
 
 
 @helper
-def _median_s(chances: Table, first: int, stop: int) -> tuple[float, float]:
+def _median_s(chances: list[float], first: int, stop: int) -> tuple[float, float]:
     """The summed chance of these bins, and their median duration."""
     mass = 0.0
     for index in range(first, stop):
@@ -50,10 +50,10 @@ def _median_s(chances: Table, first: int, stop: int) -> tuple[float, float]:
 
 
 @helper
-def _valley(chances: Table, total: float) -> int:
+def _valley(chances: list[float], total: float) -> int:
     """The bin that parts two peaks, each over twice its height and with a fair share of the whole; or else 0."""
     bins = len(chances)
-    peaks = np.zeros(bins + 1)
+    peaks = [0.0] * (bins + 1)
     for index in range(bins - 1, -1, -1):
         peaks[index] = max(peaks[index + 1], chances[index])
     valley, deepest, peak, below = 0, 0.0, 0.0, 0.0
@@ -80,12 +80,12 @@ def _offer(beam: Table, parents: Table, parent: int, kind: int, mass: float, sec
     choice["before_s"], choice["local"] = seconds, parents[parent]["local"] + seconds
 
 
-@kernel
+@scalar_kernel
 def _grow(levels: Table, level: int, outputs: Matrix, bins: int, steps: Table, rows: Matrix) -> None:
     """Fill the next level from the model's outputs for this one, and encode it as the model's next input."""
     parents, beam, step = levels[level], levels[level + 1], steps[0]
-    types, per_span = (outputs.shape[1] - STATE - bins) // SPANS, bins // SPANS
-    chances, spans = np.empty(bins), np.empty(SPANS)
+    types, per_span = (len(outputs[0]) - STATE - bins) // SPANS, bins // SPANS
+    chances, spans = [0.0] * bins, [0.0] * SPANS
     for parent in range(len(outputs)):
         output = outputs[parent]
         for span in range(SPANS):
@@ -105,11 +105,11 @@ def _grow(levels: Table, level: int, outputs: Matrix, bins: int, steps: Table, r
             for first, stop in ((0, valley), (valley, bins)):
                 part, seconds = _median_s(chances, first, stop)
                 _offer(beam, parents, parent, kind, part, seconds)
-    rows[:] = 0
     for index in range(len(beam)):
         choice, row = beam[index], rows[index]
         step["local"], step["before_s"], step["type"] = choice["local"], choice["before_s"], choice["type"]
         step["purpose"] = -1
+        for column in range(len(row) - STATE):
+            row[column] = 0.0
         encode_step(step, types, row)
-        for unit in range(STATE):
-            row[len(row) - STATE + unit] = outputs[choice["parent"], unit]
+        row[-STATE:] = outputs[choice["parent"]][:STATE]

@@ -11,7 +11,7 @@ import numpy as np
 
 from wherenext.bundle.event_types import EventTypes
 from wherenext.bundle.runtime import Matrix
-from wherenext.jit import helper, kernel
+from wherenext.jit import helper, scalar_kernel
 from wherenext.timeline.events import CHECK_IN
 from wherenext.timeline.rows import Record, Table, layout
 from wherenext.timeline.settings import DAY_S, weekday_of
@@ -114,7 +114,7 @@ def encode_step(step: Record, types: int, row: Matrix) -> None:
         row[TYPES + types + 1 + step["purpose"]] = 1
 
 
-@kernel
+@scalar_kernel
 def _encode(steps: Table, types: int, rows: Matrix) -> None:
     for index in range(len(steps)):
         encode_step(steps[index], types, rows[index])

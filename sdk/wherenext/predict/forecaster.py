@@ -1,6 +1,6 @@
 """Answers questions about one timeline, working out each part once for as long as the timeline stands still."""
 
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from wherenext.predict.categories import CategoryModel, Chances
 from wherenext.predict.event_model import EventModel
 from wherenext.predict.events import EventOutlook
 from wherenext.predict.futures import Storyteller
+from wherenext.predict.lifestyle import LifestyleModel
 from wherenext.predict.moments import find_moments
 from wherenext.predict.places import Ranking, rank_places
 from wherenext.predict.recorded import Lens
@@ -41,6 +42,10 @@ class Forecaster:
     def _categories(self) -> CategoryModel:
         return CategoryModel(self._timeline, self._bundle)
 
+    @cached_property
+    def _days(self) -> LifestyleModel:
+        return LifestyleModel(self._timeline, self._bundle)
+
     def check(self, now: float) -> None:
         """Refuse a time before the current event, for which the timeline would give the future away."""
         if now < (start := self._timeline.events[-1]["start"]) - 1e-3:
@@ -66,6 +71,8 @@ class Forecaster:
             futures=tuple(self.futures(5, 8, now)),
             surprise=self.surprise(),
             categories=tuple(self.next_categories(5, now, high=False)),
+            lifestyle=tuple(self.lifestyle(None, now)[:5]),
+            today=tuple(self.lifestyle(self._days.today(now), now)[:5]),
             next_fix_s=self.next_fix_s(now, ends_at),
         )
 
@@ -112,6 +119,10 @@ class Forecaster:
         )
         storyteller = Storyteller(self._timeline, types, self._rank(now))
         return storyteller.tell(levels, current, event.clock, now, recorded=not ended)
+
+    def lifestyle(self, day: date | None, now: float) -> list[Guess]:
+        day = day or self._days.last_whole_day(now)
+        return self._days.guesses(day, now) if day else []
 
     def moments(self) -> list[Moment]:
         events = self._timeline.events

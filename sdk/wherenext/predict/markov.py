@@ -13,7 +13,7 @@ import numpy as np
 from wherenext import arguments
 from wherenext.arguments import Time
 from wherenext.errors import InputError
-from wherenext.jit import helper, kernel
+from wherenext.jit import helper, kernel, scalar_kernel
 from wherenext.results import Guess
 from wherenext.timeline.counts import NONE, ROOT, CountTable, add_count, find, insert
 from wherenext.timeline.outings import outing_starts
@@ -25,19 +25,18 @@ VISIT = layout(start="f8", end="f8", place="i8", weekday="i8")
 
 _ANY_DAY = 7  # The first symbol of a sequence names its table: a weekday, or this.
 _LOSS_MEMORY = 0.998
-# `recent` holds this outing's last places, the latest first. `seen[by_weekday, order - 1, r]` counts the n-visits
-# seen r times, and `loss` is each variant's running log loss.
-_CHAIN = layout(
-    seen=("f8", (2, MAX_ORDER, 5)), loss=("f8", (2, MAX_ORDER)), recent=("i8", MAX_ORDER), depth="i8", max_order="i8",
-    order="i8", by_weekday="i8", adapts="?",
-)  # fmt: skip
+# `recent` holds this outing's last places, the latest first.
+_CHAIN = layout(recent=("i8", MAX_ORDER), depth="i8", max_order="i8", order="i8", by_weekday="i8", adapts="?")
+# One for each order, then one for each order with weekdays. `seen[r]` counts its n-visits that were seen r times, and
+# `loss` is its running log loss. `found` is the node of its latest n-visit, and `context` that node's parent.
+_VARIANT = layout(seen=("f8", 5), loss="f8", context="i8", found="i8")
 
 
 class Chain:
     """The chain over places numbered from 0. `MarkovChain` is the same with ids and times."""
 
     def __init__(self, max_order: int, outing_gap_s: float, *, adapts: bool = True) -> None:
-        self.table, self.state = CountTable(), np.zeros(1, _CHAIN)
+        self.table, self.variants, self.state = CountTable(), np.zeros(2 * MAX_ORDER, _VARIANT), np.zeros(1, _CHAIN)
         self.state["max_order"], self.state["adapts"] = max_order, adapts
         self.state["order"] = min(2, max_order) if adapts else max_order
         self.outing_gap_s, self.last_end, self.places = outing_gap_s, -math.inf, 0
@@ -46,13 +45,13 @@ class Chain:
         """Count these visits, which follow the one that ended at `last_end`."""
         self.table.reserve(4 * MAX_ORDER * len(visits))
         begins = outing_starts(visits, self.last_end, self.outing_gap_s)
-        _learn(self.table.nodes, self.table.slots, self.state, visits, begins)
+        _learn(self.table.nodes, self.table.slots, self.variants, self.state, visits, begins)
         self.last_end, self.places = float(visits[-1]["end"]), max(self.places, int(visits["place"].max()) + 1)
 
     def probabilities(self, weekday: int, *, stale: bool) -> Table:
         """The chance of each place, and last of all that of a new one. A `stale` context is left out."""
         chances = np.zeros(self.places + 1)
-        _predict(self.table.nodes, self.table.slots, self.state, weekday, stale, chances)
+        _predict(self.table.nodes, self.table.slots, self.variants, self.state, weekday, stale, chances)
         return chances
 
 
@@ -108,7 +107,7 @@ class MarkovChain:
             raise InputError("now is before the last visit began, so the answer would use later visits")
         best = np.empty((2, min(arguments.count("k", k), len(ids))))
         weekday, stale = weekday_of(time + self._offset_s), time - chain.last_end > chain.outing_gap_s
-        _top(chain.table.nodes, chain.table.slots, chain.state, weekday, stale, len(ids), best)
+        _top(chain.table.nodes, chain.table.slots, chain.variants, chain.state, weekday, stale, len(ids), best)
         return [Guess(ids[int(place)], chance) for place, chance in zip(*best.tolist(), strict=True)]
 
 
@@ -119,9 +118,9 @@ def _discount(seen: Table, count: int) -> float:
     The N are sparse at first, so each starts from a prior that gives a half, and the result stays inside (0, 1).
     Counts above three give up as much as three does.
     """
-    r = min(count, 3)
-    adjusted = ((r + 1) * seen[r + 1] + 2 * (r - 0.5)) / (seen[r] + 2)
-    return float(min(0.9, max(0.1, r - adjusted)))
+    r = count if count < 3 else 3
+    taken: float = r - ((r + 1) * seen[r + 1] + 2 * (r - 0.5)) / (seen[r] + 2)
+    return 0.9 if taken > 0.9 else 0.1 if taken < 0.1 else taken
 
 
 @helper
@@ -147,57 +146,72 @@ def _context(nodes: Table, slots: Table, state: Record, day: int, order: int) ->
 
 
 @helper
-def _smoothed(nodes: Table, slots: Table, context: int, place: int, seen: Table, below: float) -> float:
-    if not nodes[context]["total"]:
+def _smoothed(nodes: Table, variant: Record, below: float) -> float:
+    context, count = nodes[variant["context"]], nodes[variant["found"]]["count"]
+    if not context["total"]:
         return below
-    count = nodes[find(nodes, slots, context, place)]["count"]
-    own = (count - _discount(seen, count)) / nodes[context]["total"] if count else 0.0
-    return float(own + _freed(nodes[context], seen) * below)
+    own = (count - _discount(variant["seen"], count)) / context["total"] if count else 0.0
+    return float(own + _freed(context, variant["seen"]) * below)
 
 
 @helper
-def _judge(nodes: Table, slots: Table, state: Record, place: int, weekday: int) -> None:
-    """Charge each variant for its prediction of this visit, and choose the best so far."""
-    places = _context(nodes, slots, state, _ANY_DAY, 1)
-    count, unseen = nodes[find(nodes, slots, places, place)]["count"], _unseen(nodes[places])
-    chance = (1 - unseen) * count / nodes[places]["total"] if count else unseen
-    loss, seen, best = state["loss"], state["seen"], math.inf
-    for order in range(1, state["max_order"] + 1):
-        usable = min(order, state["depth"] + 1)
-        if 1 < order == usable:
-            context = _context(nodes, slots, state, _ANY_DAY, order)
-            chance = _smoothed(nodes, slots, context, place, seen[0, order - 1], chance)
-        context = _context(nodes, slots, state, weekday, usable)
-        daily = _smoothed(nodes, slots, context, place, seen[1, usable - 1], chance)
+def _judge(nodes: Table, variants: Table, state: Record) -> None:
+    """Charge each variant for its prediction of the visit at hand, and choose the best so far."""
+    places, count, best = nodes[variants[0]["context"]], nodes[variants[0]["found"]]["count"], math.inf
+    chance = daily = (1 - _unseen(places)) * count / places["total"] if count else _unseen(places)
+    for index in range(state["max_order"]):
+        if index <= state["depth"]:
+            chance = _smoothed(nodes, variants[index], chance) if index else chance
+            daily = _smoothed(nodes, variants[MAX_ORDER + index], chance)
         for by_weekday in range(2):
-            loss[by_weekday, order - 1] *= _LOSS_MEMORY
-            loss[by_weekday, order - 1] -= math.log(daily if by_weekday else chance)
+            variant = variants[by_weekday * MAX_ORDER + index]
+            variant["loss"] = _LOSS_MEMORY * variant["loss"] - math.log(daily if by_weekday else chance)
             # Order 2 suits most people, so any other variant has to earn its place.
-            handicapped = loss[by_weekday, order - 1] + 2 * abs(order - 2) + 2 * by_weekday
+            handicapped = variant["loss"] + 2 * abs(index - 1) + 2 * by_weekday
             if handicapped < best:
-                best, state["order"], state["by_weekday"] = handicapped, order, by_weekday
+                best, state["order"], state["by_weekday"] = handicapped, index + 1, by_weekday
 
 
-@kernel
-def _learn(nodes: Table, slots: Table, states: Table, visits: Table, begins: Table) -> None:
+@helper
+def _look_up(nodes: Table, slots: Table, variants: Table, state: Record, first: int, day: int, place: int) -> None:
+    """Find the n-visit of each order. The last n-visits are the contexts, unless the day has changed."""
+    root = insert(nodes, slots, ROOT, day)
+    same_day = root == variants[first]["context"]
+    for index in range(state["depth"], -1, -1):
+        context, variant = root, variants[first + index]
+        if index and same_day:
+            context = variants[first + index - 1]["found"]
+        else:
+            for back in range(index - 1, -1, -1):
+                context = insert(nodes, slots, context, state["recent"][back])
+        variant["context"], variant["found"] = context, insert(nodes, slots, context, place)
+
+
+@helper
+def _count(nodes: Table, variant: Record) -> None:
+    add_count(nodes, variant["found"], 1)
+    seen, count = variant["seen"], nodes[variant["found"]]["count"]
+    if count < len(seen):
+        seen[count] += 1
+    if 1 < count <= len(seen):
+        seen[count - 1] -= 1
+
+
+@scalar_kernel
+def _learn(nodes: Table, slots: Table, variants: Table, states: Table, visits: Table, begins: Table) -> None:
     state = states[0]
     recent = state["recent"]
-    for index in range(len(visits)):
-        place, weekday = visits[index]["place"], visits[index]["weekday"]
-        if begins[index]:
+    for number in range(len(visits)):
+        place = visits[number]["place"]
+        if begins[number]:
             state["depth"] = 0
+        for first, day in ((0, _ANY_DAY), (MAX_ORDER, int(visits[number]["weekday"]))):
+            _look_up(nodes, slots, variants, state, first, day, place)
         if state["adapts"]:
-            _judge(nodes, slots, state, place, weekday)
-        for by_weekday in range(2):
-            for order in range(1, state["depth"] + 2):
-                node = insert(nodes, slots, ROOT, weekday if by_weekday else _ANY_DAY)
-                for back in range(order - 2, -1, -1):
-                    node = insert(nodes, slots, node, recent[back])
-                node = insert(nodes, slots, node, place)
-                add_count(nodes, node, 1)
-                seen, count = state["seen"][by_weekday, order - 1], nodes[node]["count"]
-                for r in range(1, 5):
-                    seen[r] += int(r == count) - int(r == count - 1)
+            _judge(nodes, variants, state)
+        for first in (0, MAX_ORDER):
+            for index in range(first, first + state["depth"] + 1):
+                _count(nodes, variants[index])
         for back in range(MAX_ORDER - 1, 0, -1):
             recent[back] = recent[back - 1]
         recent[0], state["depth"] = place, min(state["depth"] + 1, state["max_order"] - 1)
@@ -220,12 +234,22 @@ def _spread(nodes: Table, context: int, seen: Table, share: float, chances: Tabl
 
 
 @helper
-def _fill_chances(nodes: Table, slots: Table, state: Record, weekday: int, stale: bool, chances: Table) -> None:
-    usable, share, seen = 1 if stale else min(state["order"], state["depth"] + 1), 1.0, state["seen"]
+def _fill_chances(
+    nodes: Table, slots: Table, variants: Table, state: Record, weekday: int, stale: bool, chances: Table
+) -> None:
+    usable, share = 1 if stale else min(state["order"], state["depth"] + 1), 1.0
     if state["by_weekday"]:
-        share = _spread(nodes, _context(nodes, slots, state, weekday, usable), seen[1, usable - 1], share, chances)
+        share = _spread(
+            nodes,
+            _context(nodes, slots, state, weekday, usable),
+            variants[MAX_ORDER + usable - 1]["seen"],
+            share,
+            chances,
+        )
     for order in range(usable, 1, -1):
-        share = _spread(nodes, _context(nodes, slots, state, _ANY_DAY, order), seen[0, order - 1], share, chances)
+        share = _spread(
+            nodes, _context(nodes, slots, state, _ANY_DAY, order), variants[order - 1]["seen"], share, chances
+        )
     places = nodes[_context(nodes, slots, state, _ANY_DAY, 1)]
     chances[-1] = share * _unseen(places)
     each, child = (share - chances[-1]) / max(1, places["total"]), places["child"]
@@ -234,16 +258,20 @@ def _fill_chances(nodes: Table, slots: Table, state: Record, weekday: int, stale
         child = nodes[child]["sibling"]
 
 
-@kernel
-def _predict(nodes: Table, slots: Table, states: Table, weekday: int, stale: bool, chances: Table) -> None:
-    _fill_chances(nodes, slots, states[0], weekday, stale, chances)
+@scalar_kernel
+def _predict(
+    nodes: Table, slots: Table, variants: Table, states: Table, weekday: int, stale: bool, chances: Table
+) -> None:
+    _fill_chances(nodes, slots, variants, states[0], weekday, stale, chances)
 
 
 @kernel
-def _top(nodes: Table, slots: Table, states: Table, weekday: int, stale: bool, places: int, best: Table) -> None:
+def _top(
+    nodes: Table, slots: Table, variants: Table, states: Table, weekday: int, stale: bool, places: int, best: Table
+) -> None:
     """Write the likeliest places to `best[0]` and their chances to `best[1]`."""
     chances = np.zeros(places)
-    _fill_chances(nodes, slots, states[0], weekday, stale, chances)
+    _fill_chances(nodes, slots, variants, states[0], weekday, stale, chances)
     best[1, :] = -1.0
     for place in range(places):
         rank = best.shape[1]

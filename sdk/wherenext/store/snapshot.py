@@ -58,6 +58,7 @@ class Store:
         self._mirrors = {name: Mirror(name, dtype) for name, dtype in _LAYOUTS.items()}
         self._tables: dict[str, Table] = {}
         self._progress: dict[str, Any] = {}
+        self._stored: bytes | None = None  # The progress as the file has it.
         self._revision, self._forgettings = -1, 0
         try:
             self._read()
@@ -85,7 +86,7 @@ class Store:
         ledger.next_id, ledger.retyped = progress["next_id"], progress["retyped"]
         timeline.coverage.restore(tables["covered"], tables["forgotten"])
         timeline.skipped.update(progress["skipped"])
-        timeline.clock.position = tuple(progress["position"])
+        timeline.clock.position, timeline.clock.spots = tuple(progress["position"]), progress["zones"]
         timeline.continues, timeline.changed_since = progress["continues"], progress["changed_since"]
         if progress["tracker"]:
             tracker = timeline.tracker = Tracker(timeline.settings.record(), timeline.skipped)
@@ -93,7 +94,7 @@ class Store:
             _fill(tracker.cleaner[0], progress["tracker"]["cleaner"])
             _fill(tracker.detector[0], progress["tracker"]["detector"])
         inbox.fixes = tables["inbox"].tolist()
-        self._tables, self._revision = {}, timeline.revision
+        self._tables, self._progress, self._revision = {}, {}, timeline.revision
 
     def save(self, timeline: Timeline, inbox: Inbox) -> None:
         """Commit what has changed. If that fails, the next call tries it all again."""
@@ -106,17 +107,21 @@ class Store:
         }
         parts["progress"] = text_rows([json.dumps(progress)]), 0
         with self._database.transaction(write=True) as connection:
-            if not self._progress:
+            if self._stored is None:
                 self._database.mark_as_state()
                 for mirror in mirrors.values():
                     mirror.create(connection)
-            elif _stored_progress(connection) != json.dumps(self._progress).encode():
+            elif _stored_progress(connection) != self._stored:
                 raise StateError(f"{self._database.name} was changed by another writer: open it again")
             for name, (rows, first) in parts.items():
                 mirrors[name].write(connection, rows, first)
         for mirror in mirrors.values():
             mirror.committed()
-        self._progress, self._revision, timeline.retyped_since = progress, timeline.revision, math.inf
+        self._stored, self._revision, timeline.retyped_since = (
+            parts["progress"][0]["utf8"][0],
+            timeline.revision,
+            math.inf,
+        )
         if forgot:
             self._database.scrub()
             self._forgettings = timeline.forgettings
@@ -149,7 +154,8 @@ class Store:
             if not connection.execute("PRAGMA application_id").fetchone()[0]:
                 return
             try:
-                self._progress = json.loads(texts_in(self._mirrors["progress"].read(connection, 1))[0])
+                self._stored = self._mirrors["progress"].read(connection, 1)["utf8"][0]
+                self._progress = json.loads(self._stored or "")
                 counts = self._progress["counts"].items()
                 self._tables = {name: self._mirrors[name].read(connection, count) for name, count in counts}
             except (OverflowError, TypeError, ValueError):
@@ -169,16 +175,17 @@ def _progress_of(timeline: Timeline) -> dict[str, Any]:
         "merged": ledger.places.merged,
         "skipped": dict(timeline.skipped),
         "position": [float(degrees) for degrees in timeline.clock.position],
+        "zones": dict(timeline.clock.spots),
         "continues": bool(timeline.continues),
         "changed_since": float(timeline.changed_since),
-        "tracker": tracker and {"cleaner": by_name(tracker.cleaner[0]), "detector": by_name(tracker.detector[0])},
+        "tracker": tracker and {"cleaner": _by_name(tracker.cleaner[0]), "detector": _by_name(tracker.detector[0])},
     }
 
 
-def by_name(record: Record) -> dict[str, Any]:
+def _by_name(record: Record) -> dict[str, Any]:
     """A record as JSON-ready values."""
     return {
-        name: by_name(record[name]) if record.dtype[name].names else record[name].tolist()
+        name: _by_name(record[name]) if record.dtype[name].names else record[name].tolist()
         for name in record.dtype.names
     }
 

@@ -14,6 +14,7 @@ from wherenext.timeline.rows import Table
 from wherenext.timeline.settings import DAY_S
 
 _PERIOD_S = 5 * DAY_S  # No zone changes its clocks and changes them back so soon.
+_SPOTS = 6
 
 
 def parse_zone(tz: str | tzinfo | None) -> tzinfo | None:
@@ -41,7 +42,7 @@ def _zone_finder() -> Callable[[float, float], str] | None:
     return get_tz
 
 
-def zone_at(lat: float, lon: float) -> tzinfo | None:
+def zone_at(lat: float, lon: float) -> ZoneInfo | None:
     """The zone at a position. It is `None`, the device's own, without a position or without tzfpy."""
     finder = None if math.isnan(lat) else _zone_finder()
     name = finder and finder(lon, lat)
@@ -95,6 +96,7 @@ class Clock:
     def __init__(self, zone: tzinfo | None) -> None:
         self.zone = zone
         self.position: tuple[float, float] = (math.nan, math.nan)
+        self.spots: dict[str, str] = {}  # The zones last looked up, which spare a restart the loading of tzfpy.
 
     def offset_s(self, time: float, own_offset_s: int, lat: float, lon: float, *, arrives: bool = False) -> int:
         """The offset at a time, where the person last was if there is no position or they are yet to arrive at it."""
@@ -102,7 +104,7 @@ class Clock:
             self.position = (lat, lon)
         if self.zone is None and own_offset_s:
             return own_offset_s
-        return offset_in(self.zone or zone_at(*self.position), time)
+        return offset_in(self.zone or self._zone_at(*self.position), time)
 
     def offsets_s(self, times: Table, own_offsets_s: Table, lats: Table, lons: Table) -> Table:
         """The offset at each of these times and positions."""
@@ -111,9 +113,9 @@ class Clock:
         if self.zone:
             return _offsets_in(self.zone, times)
         offsets_s, unknown = own_offsets_s.copy(), np.flatnonzero(own_offsets_s == 0)
-        # Stays recur, so each spot is looked up once. The map of zones is no finer than this rounding.
+        # Stays recur, so each spot is looked up once.
         spots, spot_of = np.unique((lats[unknown] + 1j * lons[unknown]).round(3), return_inverse=True)
-        zones = np.fromiter(map(zone_at, spots.real.tolist(), spots.imag.tolist()), object, len(spots))
+        zones = np.fromiter(map(self._zone_at, spots.real.tolist(), spots.imag.tolist()), object, len(spots))
         for zone in set(zones):
             rows = unknown[(zones == zone)[spot_of]]
             offsets_s[rows] = _offsets_in(zone, times[rows])
@@ -121,5 +123,14 @@ class Clock:
 
     def zone_after(self, time: float, offset_s: int) -> tzinfo:
         """The zone for the days after an event: one with rules for clock changes, if one agrees with its offset."""
-        zone = self.zone or zone_at(*self.position)
+        zone = self.zone or self._zone_at(*self.position)
         return zone if zone and (self.zone or offset_in(zone, time) == offset_s) else fixed_zone(offset_s)
+
+    def _zone_at(self, lat: float, lon: float) -> tzinfo | None:
+        spot = f"{lat:.3f},{lon:.3f}"  # The map of zones is no finer than this.
+        name = self.spots.pop(spot, None)
+        if zone := ZoneInfo(name) if name else zone_at(round(lat, 3), round(lon, 3)):
+            self.spots[spot] = zone.key
+            if len(self.spots) > _SPOTS:
+                del self.spots[next(iter(self.spots))]
+        return zone

@@ -6,7 +6,7 @@ prefix can be listed too. Two flat arrays hold it all: a kernel can use them, an
 
 import numpy as np
 
-from wherenext.jit import helper, kernel
+from wherenext.jit import helper, scalar_kernel
 from wherenext.timeline.rows import Table, layout
 
 # `total`, `kinds`, `once` and `twice` describe a node's children: their summed counts, their number, and how many
@@ -96,7 +96,7 @@ def add_count(nodes: Table, index: int, amount: int) -> None:
     parent["twice"] += int(after == 2) - int(before == 2)
 
 
-@kernel
+@scalar_kernel
 def _fill_slots(nodes: Table, slots: Table) -> None:
     for index in range(ROOT + 1, nodes[NONE]["symbol"]):
         slots[_slot_of(nodes, slots, nodes[index]["parent"], nodes[index]["symbol"])] = index

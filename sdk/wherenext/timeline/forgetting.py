@@ -105,5 +105,6 @@ def _drop_unused(timeline: Timeline) -> None:
     )
     located = events[~np.isnan(events["lat"])]
     timeline.clock.position = located[["lat", "lon"]][-1].item() if len(located) else (math.nan, math.nan)
+    timeline.clock.spots.clear()
     if timeline.tracker:
         timeline.tracker.keep_bases_at(places)

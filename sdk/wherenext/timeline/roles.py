@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from wherenext.jit import helper, kernel
+from wherenext.jit import helper, scalar_kernel
 from wherenext.timeline.events import first_from
 from wherenext.timeline.places import NO_PLACE
 from wherenext.timeline.rows import Record, Table, layout
@@ -33,7 +33,7 @@ def infer_types(events: Table, places: Table, meanings: Table, changed_since: fl
     """
     first_week = int(max(changed_since - (REACH_WEEKS + 1) * WEEK_S, events[0]["start"]) // WEEK_S)
     events = events[first_from(events, (first_week - REACH_WEEKS) * WEEK_S) :]
-    _infer(events, places, meanings, first_week, np.empty(len(events), _CLAIM), np.zeros(len(places), _SCORE))
+    _infer(events, places, meanings, first_week, np.zeros(len(events), _CLAIM), np.zeros(len(places), _SCORE))
     return float(first_week * WEEK_S)
 
 
@@ -67,13 +67,16 @@ def _claim(stay: Record, label: int, claim: Record) -> None:
 
 
 @helper
-def _choose(claims: Table, time: float, scores: Table) -> tuple[int, int]:
-    """Home and work at a time, from the claims within reach of it."""
-    hours, home, work, home_score, work_score = 0.0, NO_PLACE, NO_PLACE, 0.0, 0.0
+def _choose(claims: Table, low: int, high: int, time: float, scores: Table) -> tuple[int, int]:
+    """Home and work at a time, from the claims within reach of it, which are those from `low` up to `high`."""
+    hours, home, work, home_score = 0.0, NO_PLACE, NO_PLACE, 0.0
     nearest_s = math.inf
-    for claim in claims:
-        nearest_s = min(nearest_s, abs(claim["time"] - time))
-    for claim in claims:
+    for index in range(low, high):
+        nearest_s = min(nearest_s, abs(claims[index]["time"] - time))
+        if claims[index]["time"] > time:
+            break
+    for index in range(low, high):
+        claim = claims[index]
         weight, score = math.exp((nearest_s - abs(claim["time"] - time)) / _FADE_S), scores[claim["place"]]
         hours += weight * claim["hours"]
         score["night"] += weight * claim["night"]
@@ -81,9 +84,11 @@ def _choose(claims: Table, time: float, scores: Table) -> tuple[int, int]:
         score["work"] += weight * claim["work"]
         if score["home"] > home_score and score["night"] >= _MIN_NIGHT_H:
             home, home_score = claim["place"], score["home"]
-    for claim in claims:
+    work_score = max(_MIN_WORK_SHARE * hours, 3.0)
+    for index in range(low, high):
+        claim = claims[index]
         score = scores[claim["place"]]
-        if claim["place"] != home and score["work"] > max(work_score, _MIN_WORK_SHARE * hours, 3.0):
+        if score["work"] > work_score and claim["place"] != home:
             work, work_score = claim["place"], score["work"]
         score["night"] = score["home"] = score["work"] = 0.0
     return home, work
@@ -116,7 +121,7 @@ def _describe(stay: Record, places: Table, meanings: Table, role: int) -> None:
     stay["category"] = place["category"] = stated or (place["map_category"] if agrees else NO_WORD)
 
 
-@kernel
+@scalar_kernel
 def _infer(events: Table, places: Table, meanings: Table, first_week: int, claims: Table, scores: Table) -> None:
     count = 0
     for stay in events:
@@ -134,7 +139,7 @@ def _infer(events: Table, places: Table, meanings: Table, first_week: int, claim
                 high += 1
             while low < high and claims[low]["time"] < (edge - REACH_WEEKS) * WEEK_S:
                 low += 1
-            before, after = after, _choose(claims[low:high], edge * WEEK_S, scores)
+            before, after = after, _choose(claims, low, high, edge * WEEK_S, scores)
         week, place = own_week, stay["place"]
         role = HOME if place in (before[0], after[0]) else WORK if place in (before[1], after[1]) else OTHER
         _describe(stay, places, meanings, role)

@@ -47,7 +47,7 @@ def exhaustive(model, prediction, local, depth):
 @pytest.mark.parametrize(("depth", "width"), [(1, 3), (2, 22), (3, 200)])
 def test_a_beam_wide_enough_to_lose_nothing_equals_exhaustive_search(either_way, depth, width):
     model, life = EventModel(load_bundle()), Life().office_days(4)
-    timeline = life.engine._timeline
+    timeline = life.engine._keeper.timeline
     steps = model.encoder.steps(timeline.events, timeline.ledger.words.texts)
     prediction, local = model.run(steps)[-1], steps[-1]["local"]
     found = beam.search(model, prediction, local, width, depth)

@@ -15,7 +15,7 @@ from wherenext_trainer.simulator import simulate_person
 
 
 def steps_of(events):
-    timeline = engine_with(History(events=events))._timeline
+    timeline = engine_with(History(events=events))._keeper.timeline
     encoder = EventModel(load_bundle()).encoder
     return encoder.encode(encoder.steps(timeline.events, timeline.ledger.words.texts))
 

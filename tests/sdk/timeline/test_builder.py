@@ -128,7 +128,7 @@ def test_impossible_fixes_are_counted_and_block_nothing():
 
 def test_only_the_last_minutes_of_fixes_are_kept():
     engine = Track(interval=5).workday().workday().engine()
-    assert len(engine._timeline.tracker.points) < 40
+    assert len(engine._keeper.timeline.tracker.points) < 40
 
 
 @pytest.mark.parametrize("interval_s", [30, 300])
