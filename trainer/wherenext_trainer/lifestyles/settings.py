@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 Network = Literal["RNN", "LSTM", "BLSTM", "CNN", "CLSTM", "CBLSTM"]
 NETWORKS: tuple[Network, ...] = get_args(Network)
 MOST_LIFESTYLES = 80
+WEIGHT_DECAY = 0.02
 
 _Count = Annotated[int, Meta(ge=1)]
 _Lifestyles = Annotated[int, Meta(ge=2, le=MOST_LIFESTYLES)]
@@ -23,6 +24,8 @@ class LifestyleSettings(Struct, frozen=True, forbid_unknown_fields=True):
         maps: How many maps, each of its own Trajectory2vec, vote on the lifestyles. The paper's method is 1.
         network: The one that goes into the bundle.
         units: The width of the recurrent layer, or of the CNN's dense one.
+        compared: The networks in the study.
+        ngram: The longest run of hours that the study's naive Bayes and SVMs count.
     """
 
     count: _Lifestyles | None = None
@@ -30,7 +33,7 @@ class LifestyleSettings(Struct, frozen=True, forbid_unknown_fields=True):
     most: _Lifestyles = 20
     max_missing_h: Annotated[int, Meta(ge=0, lt=7 * 24)] = 24
     max_fortnights: Annotated[int, Meta(ge=50)] = 1000
-    likeness: Annotated[float, Meta(ge=0, le=1)] = 0.7
+    likeness: Annotated[float, Meta(ge=0, le=1)] = 0.9
     maps: _Count = 6
     network: Network = "CLSTM"
     embedding: _Count = 16
@@ -42,6 +45,10 @@ class LifestyleSettings(Struct, frozen=True, forbid_unknown_fields=True):
     epochs: _Count = 20
     rate: Annotated[float, Meta(gt=0, le=1)] = 0.015
     batch: Annotated[int, Meta(ge=8, multiple_of=8)] = 64
+    compared: tuple[Network, ...] = NETWORKS
+    ngram: Annotated[int, Meta(ge=1, le=24)] = 12
+    svm_cost: Annotated[float, Meta(gt=0)] = 10.0
+    hmm_states: Annotated[int, Meta(ge=1, le=100)] = 12
 
     def __post_init__(self) -> None:
         if self.fewest > self.most:

@@ -13,7 +13,7 @@ from wherenext_trainer.lifestyles.cohort import gather
 from wherenext_trainer.lifestyles.descriptions import describe
 from wherenext_trainer.lifestyles.discovery import discover, shared_by
 from wherenext_trainer.lifestyles.networks import Shape, build_network, device_network
-from wherenext_trainer.lifestyles.settings import LifestyleSettings
+from wherenext_trainer.lifestyles.settings import WEIGHT_DECAY, LifestyleSettings
 from wherenext_trainer.models.fitting import Lesson, best_fit
 from wherenext_trainer.models.ranker import ranker_loss
 from wherenext_trainer.models.trained import Trained
@@ -23,7 +23,6 @@ __all__ = ["device_network", "train_lifestyles"]
 
 _HELD_OUT = 0.1
 _UNFINISHED, _WITH_SILENCE = 0.5, 0.25  # The shares of the examples.
-_WEIGHT_DECAY = 0.02
 _VALIDATION_ROWS = 4000
 
 
@@ -62,7 +61,7 @@ def train_lifestyles(dataset: Dataset, settings: LifestyleSettings, job: Job) ->
         len(training),
         -(-len(training) // settings.batch),
     )
-    plans = [Plan(settings.epochs, settings.rate, _WEIGHT_DECAY)]
+    plans = [Plan(settings.epochs, settings.rate, WEIGHT_DECAY)]
     fitted = best_fit(lesson, lambda: build_network(shape, len(lifestyles)), plans, job, fine_tuning=False)
     trained = Trained.of(fitted, lesson, MEANINGS, shape=shape._asdict(), lifestyles=[list(one) for one in lifestyles])
     trained.facts.update(network=settings.network, lifestyles=len(lifestyles), people=len(everyone))

@@ -1,0 +1,86 @@
+"""`wherenext-trainer lifestyles`. Keras and the rest load only once the arguments are good."""
+
+import os
+import tempfile
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from wherenext.cli.terminal import note, progress_bars
+from wherenext.errors import InputError
+from wherenext.timeline.clock import parse_zone
+from wherenext.timeline.settings import Settings
+from wherenext.venues import load_venues
+from wherenext_converters.atomic import write_atomically
+from wherenext_trainer.commands.backend import choose_backend, native_logs_hidden
+from wherenext_trainer.commands.options import Dask, Data, Jobs, Seed, SettingsFile, VenueFile, Zone, require
+from wherenext_trainer.dataset.people import Recipe, sources_in
+
+
+def lifestyles(
+    data: Data,
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the tables and pictures.")],
+    count: Annotated[int | None, Option(min=2, max=80, help="How many. By default, the index chooses.")] = None,
+    seed: Seed = 0,
+    settings: SettingsFile = None,
+    tz: Zone = None,
+    venues: VenueFile = None,
+    jobs: Jobs = None,
+    dask: Dask = None,
+) -> None:
+    """Find a cohort's kinds of day without labels, and compare the models that name them."""
+    choose_backend()
+    require("gensim", "hmmlearn", "matplotlib", "rapidfuzz", "scikit_posthocs", "sklearn")
+    import msgspec
+
+    from wherenext_trainer.dataset.preparation import read_people
+    from wherenext_trainer.dataset.workers import workers
+    from wherenext_trainer.job import Stopwatch
+    from wherenext_trainer.lifestyles.cohort import gather
+    from wherenext_trainer.settings import read_settings
+
+    given, zone = read_settings(settings), parse_zone(tz)
+    own = msgspec.structs.replace(given.lifestyles, count=count or given.lifestyles.count)
+    if unknown := given.timeline.keys() - asdict(Settings()).keys():
+        raise InputError(f"{settings}: [timeline] has no setting {min(unknown)!r}")
+    if venues:
+        load_venues(venues)
+    recipe = Recipe(replace(Settings(), **given.timeline), zone, venues=venues and venues.absolute())
+    sources = sources_in(data, zone)
+    _check_out(out, data)
+    with native_logs_hidden(), progress_bars() as show:
+        report = Stopwatch(show)
+        with tempfile.TemporaryDirectory() as folder, workers(jobs, dask):
+            cohort = gather(read_people(sources, recipe, Path(folder), report, note)[0], own.max_missing_h)
+        if lack := cohort.lack(own):
+            raise InputError(lack)
+        from wherenext_trainer.lifestyles import pictures, tables
+        from wherenext_trainer.lifestyles.study import run_study
+
+        study = run_study(cohort, own, seed, report)
+    page = tables.summary(study)
+    print(page)
+    texts = tables.csv_files(study) | {"study.md": page}
+    files = {name: text.encode() for name, text in texts.items()}
+    files["settings.json"] = msgspec.json.encode({"seed": seed, "lifestyles": own, "timeline": recipe.settings})
+    _write(files | pictures.png_files(cohort, study.found, study.lifestyles), out)
+    print(f"Wrote the tables and pictures to {out}. {report}")
+
+
+def _check_out(out: Path, data: list[Path]) -> None:
+    nearest = next(path for path in (out.absolute(), *out.absolute().parents) if os.path.lexists(path))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"cannot write to {out}: {nearest} is not a folder that can be written to")
+    if any(out.resolve().is_relative_to(path.resolve()) for path in data):
+        raise InputError(f"{out} is inside the data, where the next run would take it for a person: write it elsewhere")
+
+
+def _write(files: dict[str, bytes], out: Path) -> None:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            write_atomically(out / name, content)
+    except OSError as error:
+        raise InputError(f"cannot write to {out}: {error.strerror}") from None
