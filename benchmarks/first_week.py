@@ -7,44 +7,46 @@ the first seven days of other people.
 """
 
 import sys
+import tempfile
+from functools import partial
 from pathlib import Path
+from unittest import mock
 
-import keras
 import numpy as np
 
 from wherenext import Settings
 from wherenext.observations import History
+from wherenext.predict import place_encoder
 from wherenext.predict.place_encoder import FIRST_PLACE
 from wherenext.readers import read_people
-from wherenext_trainer.people import timeline_of
-from wherenext_trainer.place_examples import examples_of
-from wherenext_trainer.place_training import make_examples, train_places
-from wherenext_trainer.population_counts import population_tables, tally
+from wherenext.timeline.rows import join
+from wherenext_trainer.dataset.people import Recipe
+from wherenext_trainer.dataset.population import Population
+from wherenext_trainer.dataset.preparation import prepare
+from wherenext_trainer.dataset.replay import Questioner
+from wherenext_trainer.job import Job
+from wherenext_trainer.models.fitting import predict
+from wherenext_trainer.models.ranker_training import ranker_of, train_places
 from wherenext_trainer.simulator import record, simulate_person
 
 
 def first_days(history, days):
-    return timeline_of(history.until(history.events[0].start + days * 86400), Settings(), None, {})
+    return history.until(history.events[0].start + days * 86400)
 
 
 def compare(name, histories):
     half = len(histories) // 2
-    known, newcomers = (
-        [first_days(one, 90) for one in histories[:half]],
-        [first_days(one, 7) for one in histories[half:]],
-    )
-    for label, tallies in (("without", []), ("with", [tally(person) for person in known])):
-        keras.utils.set_random_seed(0)
-        random, tables = np.random.default_rng(0), population_tables(tallies, {})
-        ranker, _ = train_places(
-            make_examples(known, tallies, {}, random, lambda *_: None), None, random, lambda *_: None
-        )
-        asked = [examples_of(person, tables, 1.0, random) for person in newcomers]
-        rows, slots, _ = map(np.concatenate, zip(*asked, strict=True))
-        chances = ranker.predict(rows.astype(np.float32), batch_size=256, verbose=0)
-        best = FIRST_PLACE + np.argsort(-chances[:, FIRST_PLACE:], axis=1)[:, :5]
-        hits = best == slots[:, np.newaxis]
-        print(f"{name}, {len(slots):,} visits, {label:7} top-1 {hits[:, 0].mean():.1%}, top-5 {hits.any(1).mean():.1%}")
+    known = [partial(list, [(str(number), first_days(one, 90))]) for number, one in enumerate(histories[:half])]
+    newcomers = [Recipe().person("", first_days(one, 7)) for one in histories[half:]]
+    for label, counting in (("without", lambda *_: None), ("with", Population.add)):
+        with tempfile.TemporaryDirectory() as folder, mock.patch.object(Population, "add", counting):
+            dataset = prepare(known, Recipe(), None, job := Job(Path(folder)))
+            ranker = ranker_of(place_encoder, train_places(dataset, None, job).model)
+        questioner, random = Questioner(Settings(), dataset.tables, None), job.random("newcomers")
+        asked = join([questioner.questions(person, random) for person in newcomers])
+        best = FIRST_PLACE + np.argsort(-predict(ranker, asked["place_row"])[:, FIRST_PLACE:], axis=1)[:, :5]
+        hits = best == asked["place"]
+        print(f"{name}, {len(asked):,} visits, {label:7} top-1 {hits[:, 0].mean():.1%}, top-5 {hits.any(1).mean():.1%}")
 
 
 def main(shared):

@@ -16,8 +16,8 @@ from wherenext.predict import beam
 from wherenext.predict.event_encoder import WINDOW
 from wherenext.predict.event_model import EventModel
 from wherenext_converters.tflite import to_tflite
-from wherenext_trainer.event_training import network_of
-from wherenext_trainer.people import timeline_of
+from wherenext_trainer.dataset.people import Recipe
+from wherenext_trainer.models.event_training import network_of
 from wherenext_trainer.simulator import simulate_person
 
 WIDTH, DEPTH = 5, 8
@@ -39,8 +39,8 @@ def stock_s(tflite, windows, resolver):
 
 def beams(events):
     bundle = wherenext.load_bundle()
-    model, timeline = EventModel(bundle), timeline_of(History(events=events), bundle.settings, None, {})
-    steps = model.encoder.steps(timeline.events[-WINDOW:], timeline.ledger.words.texts)
+    model, person = EventModel(bundle), Recipe().person("", History(events=events))
+    steps = model.encoder.steps(person.events[-WINDOW:], person.words.texts)
     ours = best_cpu_s(partial(beam.search, model, model.run(steps)[-1], steps[-1]["local"], WIDTH, DEPTH), 9, 100)
     tflite = to_tflite(network_of(bundle).whole_window(WIDTH))
     windows = np.stack([model.encoder.encode(steps)] * WIDTH)

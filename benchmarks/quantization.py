@@ -11,19 +11,18 @@ from wherenext import load_bundle
 from wherenext.bundle.runtime import Model
 from wherenext_converters.tflite import to_tflite
 from wherenext_converters.writer import write_bundle
-from wherenext_trainer.event_training import network_of
-from wherenext_trainer.fitting import load_weights
-from wherenext_trainer.place_network import build_ranker
+from wherenext_trainer.conversion import device_network
 
 
 def main(source, target):
-    bundle, ranker = load_bundle(source), build_ranker()
-    load_weights(ranker, bundle.models["places"].weights)
+    bundle = load_bundle(source)
     models = {
-        name: Model(to_tflite(network, quantize=False), bundle.models[name].vocabulary, bundle.models[name].weights)
-        for name, network in (("events", network_of(bundle).one_step()), ("places", ranker))
+        name: Model(
+            to_tflite(device_network(bundle, name), quantize=False), model.vocabulary, model.weights, model.settings
+        )
+        for name, model in bundle.models.items()
     }
-    write_bundle(replace(bundle, models=bundle.models | models), target)
+    write_bundle(replace(bundle, models=models), target)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ Counts = Counter[tuple[str, ...]]
 Position = tuple[float, float]
 
 FOLDS = 5
+_RAREST = 0.01  # The share of people below which a run of types or categories is not worth its bytes.
 _REPORTS = 101  # Enough for a venue's median position.
 
 
@@ -25,13 +26,14 @@ class Population:
     """Counts in FOLDS groups of people, so that tables can be made without any one group."""
 
     def __init__(self, venues: Mapping[str, Position], outing_gap_s: float) -> None:
-        self._venues, self._outing_gap_s = venues, outing_gap_s
+        self._venues, self._outing_gap_s, self._count = venues, outing_gap_s, 0
         self._people, self._visits = (
             {name: [Counts() for _ in range(FOLDS)] for name in (TYPES, CATEGORIES, VENUES)} for _ in range(2)
         )
 
     def add(self, people: Sequence[Person]) -> None:
         """Count people, among whom are all the parts of each."""
+        self._count += len({person.identity for person in people})
         own: defaultdict[tuple[int, str], Counts] = defaultdict(Counts)
         for person in people:
             for name, sequences in self._n_visits(person).items():
@@ -49,7 +51,8 @@ class Population:
                 sum((part for fold, part in enumerate(counts[name]) if fold != without_fold), Counts())
                 for counts in (self._people, self._visits)
             )
-            shared = {sequence: visits[sequence] for sequence, count in people.items() if count >= MIN_PEOPLE}
+            fewest = MIN_PEOPLE if name == VENUES else max(MIN_PEOPLE, _RAREST * self._count)
+            shared = {sequence: visits[sequence] for sequence, count in people.items() if count >= fewest}
             tables[name] = to_table(shared, self._venues if name == VENUES else None)
         return tables | {name: table for name, table in base.items() if not tables[name].vocabulary}
 

@@ -2,13 +2,14 @@ from dataclasses import replace
 
 import pytest
 
+from cohorts import person
 from tracks import DAY, HOUR, MONDAY
 from wherenext import Engine, Settings, load_bundle
-from wherenext.observations import GivenEvent, History
+from wherenext.observations import GivenEvent
 from wherenext.predict.population import successors
-from wherenext_trainer.people import read_timelines, timeline_of
-from wherenext_trainer.population_counts import population_tables, tally
-from wherenext_trainer.vocabularies import event_types, purposes
+from wherenext_trainer.dataset.census import Census
+from wherenext_trainer.dataset.people import Recipe, sources_in
+from wherenext_trainer.dataset.population import Population, public_venues
 
 
 def evening(*places, lat=48.2, wait_h=1, **labels):
@@ -18,8 +19,14 @@ def evening(*places, lat=48.2, wait_h=1, **labels):
     ]
 
 
+def counted(people):
+    population = Population(public_venues(people), Settings().outing_gap_s)
+    population.add(people)
+    return population
+
+
 def tables_of(*people):
-    return population_tables([tally(timeline_of(History(events=each), Settings(), None, {})) for each in people], {})
+    return counted([person(events, str(number)) for number, events in enumerate(people)]).tables({})
 
 
 def test_only_what_five_people_share_is_kept():
@@ -33,7 +40,7 @@ def test_only_what_five_people_share_is_kept():
 @pytest.mark.parametrize(
     "people",
     [
-        [evening("flat", lat=48 + person / 10) for person in range(9)],
+        [evening("flat", lat=48 + number / 10) for number in range(9)],
         [evening("flat", type="House")] * 9,
         [evening(None)] * 9,
     ],
@@ -62,13 +69,20 @@ def test_one_user_in_five_files_is_one_person(tmp_path):
     for month in range(5):
         row = f"ana,{MONDAY + month * 30 * DAY},clinic,48.2,16.4,oncology,Health > Oncology,chemo"
         (tmp_path / f"{month}.csv").write_text(f"user,start,place,lat,lon,type,category,purpose\n{row}\n")
-    people = list(read_timelines([tmp_path], Settings(), None, {}))
-    tables = population_tables([tally(person) for person in people], {})
+    people = [one for source in sources_in([tmp_path], None) for one in Recipe().people(source)]
+    tables, census = counted(people).tables({}), Census()
+    census.add(people)
     assert len(people) == 5
-    assert tables["venues"].vocabulary == tables["categories"].vocabulary == purposes(people) == ()
-    assert "oncology" not in event_types(people, {}).names
+    assert tables["venues"].vocabulary == tables["categories"].vocabulary == census.common("purpose") == ()
+    assert "oncology" not in census.event_types({}).names
+
+
+def test_a_mode_that_few_people_spell_so_is_stored_as_the_standard_one():
+    census = Census()
+    census.add([person([GivenEvent(MONDAY, mode="bus to Ana's school")])])
+    assert census.event_types({}).names == load_bundle().event_types.names
 
 
 def test_too_few_people_leave_the_bases_tables():
-    base, alone = load_bundle().tables, timeline_of(History(events=evening("opera")), Settings(), None, {})
-    assert population_tables([tally(alone)], base)["types"] is base["types"]
+    base = load_bundle().tables
+    assert counted([person(evening("opera"))]).tables(base)["types"] is base["types"]
