@@ -7,13 +7,13 @@ before it, so they cost the same however long the history is.
 import bisect
 import functools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from wherenext.timeline.days import most_visited
+from wherenext.timeline.days import Where, most_visited
 from wherenext.timeline.events import CHECK_IN, ONGOING, first_from
 from wherenext.timeline.grid import distance_m
 from wherenext.timeline.places import NO_PLACE
@@ -68,8 +68,11 @@ class DayFacts(NamedTuple):
 
     def key(self) -> tuple[object, ...]:
         """Equal for facts that give the same tokens. The event in progress may grow beyond the day."""
-        last = self.events[-1:][_USED].item() if len(self.events) else ()
-        return self.midnight, self.until, self.silences, self.events[:-1].tobytes(), repr(last[2:]), last[:1]
+        if not len(self.events):
+            return ()
+        start, end, *rest = self.events[-1:][_USED].item()
+        last = start, min(end, self.until), repr(rest)  # As text, NaN equals itself.
+        return self.midnight, self.until, self.silences, self.events[:-1].tobytes(), last
 
 
 def known_until(events: Table, now: float) -> float:
@@ -115,18 +118,20 @@ def tokens_of(facts: DayFacts, words: Words) -> list[int]:
             end, offsets_s[1] = facts.until, offsets_s[end - facts.until < facts.until - start]
         if kind == GAP or end + offsets_s[1] <= facts.midnight:
             continue
-        spans = _heard(start, end, offsets_s, facts)
         if kind == TRIP:
-            trips += [(*span, TRAVELLING) for span in spans]
+            trips.append((start, end, offsets_s))
             continue
         meaning = _meaning(texts[standard[type_]], texts[category])
         if meaning == "other" and place != NO_PLACE:
             ranks = _ranks(facts, words) if ranks is None else ranks
             meaning = ranks.get(place, meaning)
         token = _token(meaning, distance_m(*home, lat, lon) if meaning != "home" else 0.0)
-        stays += [(*span, (place, token)) for span in spans]
-    moving = most_visited(trips, 24, NO_RECORD)
-    return [token or trip for (_, token), trip in zip(most_visited(stays, 24, (0, NO_RECORD)), moving, strict=True)]
+        stays += _heard(start, end, offsets_s, facts, (place, token))
+    tokens = [token for _, token in most_visited(stays, 24, (NO_PLACE, NO_RECORD))]
+    if NO_RECORD not in tokens:
+        return tokens
+    moving = most_visited((part for trip in trips for part in _heard(*trip, facts, TRAVELLING)), 24, NO_RECORD)
+    return [token or trip for token, trip in zip(tokens, moving, strict=True)]
 
 
 def is_enough(tokens: Sequence[int]) -> bool:
@@ -134,14 +139,18 @@ def is_enough(tokens: Sequence[int]) -> bool:
     return len(tokens) - tokens.count(NO_RECORD) >= max(3, len(tokens) / 2)
 
 
-def _heard(start: float, end: float, offsets_s: list[int], facts: DayFacts) -> Iterator[tuple[float, float]]:
+def _heard(
+    start: float, end: float, offsets_s: list[int], facts: DayFacts, where: Where
+) -> list[tuple[float, float, Where]]:
     """The parts of an event outside the silences, in seconds from midnight. Each edge has the nearer end's offset."""
+    if not facts.silences:
+        return [(start + offsets_s[0] - facts.midnight, end + offsets_s[1] - facts.midnight, where)]
     edges = [start]
     for begins, ends in facts.silences:
         if begins < end and ends > start + 1:
             edges += max(begins, start + 1), min(ends, end)
     local = iter([edge + offsets_s[end - edge < edge - start] - facts.midnight for edge in (*edges, end)])
-    return zip(local, local, strict=True)
+    return [(first, last, where) for first, last in zip(local, local, strict=True)]
 
 
 @functools.lru_cache(1024)

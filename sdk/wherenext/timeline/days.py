@@ -3,7 +3,6 @@
 Hours are those of the wall clock, so a day has 24 also when the clocks change.
 """
 
-import math
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -26,20 +25,21 @@ def hourly_places(stays: Table, first_day: int, days: int) -> Table:
 
 def most_visited(visits: Iterable[tuple[float, float, Where]], hours: int, nowhere: Where) -> list[Where]:
     """Where most of each hour was spent, given each visit's start and end in seconds from the first hour's start."""
-    found, most_s = [nowhere] * hours, [0.0] * hours
+    found, most_s, limit = [nowhere] * hours, [0.0] * hours, hours * HOUR_S
     seconds: dict[tuple[int, Where], float] = {}
     for start, end, where in visits:
-        start, end = max(start, 0), min(end, hours * HOUR_S)
-        if start >= end:
-            continue
-        first, last = int(start // HOUR_S), math.ceil(end / HOUR_S) - 1
-        if (whole := last - first - 1) > 0:
-            found[first + 1 : last], most_s[first + 1 : last] = [where] * whole, [HOUR_S] * whole
-        for hour in {first, last}:
-            spent_s = seconds.get((hour, where), 0.0) + min(end, (hour + 1) * HOUR_S) - max(start, hour * HOUR_S)
-            seconds[hour, where] = spent_s
+        start, end = 0.0 if start < 0 else start, limit if end > limit else end
+        while start < end:
+            hour = int(start // HOUR_S)
+            if start == hour * HOUR_S and (whole := int((end - start) // HOUR_S)):
+                found[hour : hour + whole], most_s[hour : hour + whole] = [where] * whole, [HOUR_S] * whole
+                start += whole * HOUR_S
+                continue
+            stop = end if end < (hour + 1) * HOUR_S else (hour + 1) * HOUR_S
+            seconds[hour, where] = spent_s = seconds.get((hour, where), 0.0) + stop - start
             if spent_s > most_s[hour]:
                 found[hour], most_s[hour] = where, spent_s
+            start = stop
     return found
 
 
