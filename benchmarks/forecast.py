@@ -14,7 +14,7 @@ import wherenext
 from wherenext.observations import History
 from wherenext.predict import beam
 from wherenext.predict.event_encoder import WINDOW
-from wherenext.predict.event_model import EventModel
+from wherenext.predict.event_model import EventModel, Prediction
 from wherenext_converters.tflite import to_tflite
 from wherenext_trainer.dataset.people import Recipe
 from wherenext_trainer.models.event_training import network_of
@@ -41,7 +41,9 @@ def beams(events):
     bundle = wherenext.load_bundle()
     model, person = EventModel(bundle), Recipe().person("", History(events=events))
     steps = model.encoder.steps(person.events[-WINDOW:], person.words.texts)
-    ours = best_cpu_s(partial(beam.search, model, model.run(steps)[-1], steps[-1]["local"], WIDTH, DEPTH), 9, 100)
+    ours = best_cpu_s(
+        partial(beam.search, model, Prediction.of(model.run(steps)[-1]), steps[-1]["local"], WIDTH, DEPTH), 9, 100
+    )
     tflite = to_tflite(network_of(bundle).whole_window(WIDTH))
     windows = np.stack([model.encoder.encode(steps)] * WIDTH)
     resolvers = OpResolverType.AUTO, OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES

@@ -58,6 +58,7 @@ class Engine:
             state, bundle, parse_zone(tz), settings, self.venues, read_only=read_only
         )
         self._forecaster = Forecaster(self._keeper.timeline, self.bundle)
+        self._current: tuple[int, Event] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -76,7 +77,8 @@ class Engine:
         """Tell the times of later events in this zone. `None` goes back to the default."""
         zone = parse_zone(tz)
         with self._keeper:
-            self._keeper.changing().clock.zone, self._keeper.preferences.zone = zone, zone_name(zone)
+            self._keeper.changing().set_zone(zone)
+            self._keeper.preferences.zone = zone_name(zone)
 
     def add_fix(self, time: Time, lat: float, lon: float, accuracy: float | None = None) -> None:
         """Add one live fix, with its accuracy in metres. Between two questions, fixes may be a minute out of order."""
@@ -306,10 +308,16 @@ class Engine:
 
     def forecast(self, now: Time | None = None) -> Forecast:
         """Every answer at once."""
-        with self._keeper as timeline:
+        with self._keeper:
             if (at := self._ask(now)) is None:
                 return Forecast(local_time(system_clock.time() if now is None else arguments.asked(now), self.zone))
-            return self._forecaster.forecast(at, views.events_of(timeline, self.bundle.event_types, first=-1)[0])
+            return self._forecaster.forecast(at, self._current_event())
+
+    def _current_event(self) -> Event:
+        timeline = self._keeper.timeline
+        if self._current is None or self._current[0] != timeline.version:
+            self._current = timeline.version, views.events_of(timeline, self.bundle.event_types, first=-1)[0]
+        return self._current[1]
 
     def _listen(self, topic: Topic, callback: Callback) -> Callback:
         if not callable(callback):

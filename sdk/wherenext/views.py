@@ -109,7 +109,8 @@ def _numbers(column: Table) -> list[float | None]:
 
 def _legs(rows: Table, pool: Table, starts: Table, ends: Table, types: EventTypes) -> list[tuple[Leg, ...]]:
     """The legs of each event. A trip that was cut short keeps them within its own times."""
-    counts = rows["leg_count"]
+    if not (counts := rows["leg_count"]).any():
+        return [()] * len(rows)
     stops, trip = np.cumsum(counts), np.repeat(np.arange(len(rows)), counts)
     legs = pool.take(np.arange(len(trip)) + (rows["first_leg"] + counts - stops)[trip])
     leg_starts, leg_ends, changes = starts[trip], ends[trip], np.flatnonzero(trip[1:] == trip[:-1])

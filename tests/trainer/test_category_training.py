@@ -8,7 +8,14 @@ from tracks import DAY, HOUR, LIMA, MONDAY
 from wherenext import Engine, load_bundle
 
 NEXT = {"thirsty": "Drink > Well", "hungry": "Eat > Hut", "sleepy": "Rest > Tent"}
-SECRETS = {"place": "rare-clinic", "type": "infirmary", "category": "Ailments > Rare", "purpose": "rare-cure", "mood": "rare-dread", "company": "rare-lover"}  # fmt: skip
+SECRETS = {
+    "place": "rare-clinic",
+    "type": "infirmary",
+    "category": "Ailments > Rare",
+    "purpose": "rare-cure",
+    "mood": "rare-dread",
+    "company": "rare-lover",
+}
 SECRET_LAT = 48.12345
 
 
@@ -46,7 +53,7 @@ def test_validation_keeps_the_channel_that_tells(trained):
 @pytest.mark.parametrize("purpose", NEXT)
 def test_the_blend_follows_the_cnn_and_does_without_a_missing_channel(trained, purpose):
     engine = Engine(bundle=trained, tz=LIMA)
-    for visit, (earlier, category) in enumerate(zip([*NEXT][1:] + [None], NEXT.values(), strict=True)):
+    for visit, (earlier, category) in enumerate(zip(("hungry", "sleepy", None), NEXT.values(), strict=True)):
         engine.add_visit(now := MONDAY + visit * 5 * HOUR, place=category[-3:], category=category, purpose=earlier)
     assert engine.next_categories(1, now=now)[0].probability < 0.7
     engine.label_visit(3, purpose=purpose)

@@ -15,7 +15,7 @@ from commands import refusal, run
 from tracks import DAY, HOUR, LIMA, MONDAY
 from wherenext import BundleError, Engine, load_bundle
 from wherenext.predict.event_encoder import BUCKETS, SPANS
-from wherenext.predict.event_model import EventModel
+from wherenext.predict.event_model import EventModel, Prediction
 from wherenext_trainer.simulator import simulate_person
 
 
@@ -128,7 +128,7 @@ def test_the_int8_step_model_agrees_with_the_float_window_model():
     steps = model.encoder.steps(someone.events, someone.words.texts)
     logits = network_of(load_bundle()).windows.predict_on_batch(model.encoder.encode(steps)[np.newaxis])[0]
     for known in (1, 20, 128):
-        prediction, exact = model.run(steps[:known])[-1], np.exp(logits[known - 1])
+        prediction, exact = Prediction.of(model.run(steps[:known])[-1]), np.exp(logits[known - 1])
         durations, types = exact[:BUCKETS] / exact[:BUCKETS].sum(), exact[BUCKETS:].reshape(SPANS, -1)
         assert np.abs(np.cumsum(prediction.durations - durations)).max() < 0.05
         assert np.abs(prediction.next_types - types / types.sum(axis=1, keepdims=True)).max() < 0.08

@@ -38,32 +38,64 @@ def search(model: EventModel, prediction: Prediction, local: float, width: int, 
 
 
 @helper
-def _median_s(chances: list[float], first: int, stop: int) -> tuple[float, float]:
-    """The summed chance of these bins, and their median duration."""
-    mass = 0.0
-    for index in range(first, stop):
-        mass += chances[index]
-    half, index = mass / 2, first
-    while index < stop - 1 and half >= chances[index]:
-        half, index = half - chances[index], index + 1
-    return mass, seconds_at((index + half / max(chances[index], 1e-300)) / len(chances))
+def _median_s(below: list[float], first: int, stop: int) -> tuple[float, float]:
+    """The summed chance of these bins, and their median duration. `below[bin]` sums the chances before a bin."""
+    half, low, high = (below[first] + below[stop]) / 2, first, stop
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if below[middle] <= half else (low, middle)
+    share = (half - below[low]) / (below[low + 1] - below[low] + 1e-300)
+    return below[stop] - below[first], seconds_at((low + share) / (len(below) - 1))
 
 
 @helper
-def _valley(chances: list[float], total: float) -> int:
-    """The bin that parts two peaks, each over twice its height and with a fair share of the whole; or else 0."""
-    bins = len(chances)
-    peaks = [0.0] * (bins + 1)
-    for index in range(bins - 1, -1, -1):
-        peaks[index] = max(peaks[index + 1], chances[index])
-    valley, deepest, peak, below = 0, 0.0, 0.0, 0.0
-    for index in range(bins):
-        depth = min(peak, peaks[index]) - 2 * chances[index]
-        if depth > deepest and MIN_PEAK_SHARE * total <= below <= (1 - MIN_PEAK_SHARE) * total:
-            valley, deepest = index, depth
-        peak, below = max(peak, chances[index]), below + chances[index]
-    apart = valley > 0 and _median_s(chances, valley, bins)[1] > MIN_PEAK_RATIO * _median_s(chances, 0, valley)[1]
+def _valley(chances: list[float], below: list[float], peaks: list[float]) -> int:
+    """The bin that parts two peaks, each over twice its height and with a fair share of the whole; or else 0.
+
+    `peaks[bin]` is the greatest chance up to a bin.
+    """
+    bins, valley, deepest, peak = len(chances), 0, 0.0, 0.0
+    least, most = MIN_PEAK_SHARE * below[bins], (1 - MIN_PEAK_SHARE) * below[bins]
+    for index in range(bins - 1, 0, -1):
+        if chances[index] > peak:
+            peak = chances[index]
+        elif below[index] < least:
+            break
+        elif below[index] <= most:
+            depth = (peak if peak < peaks[index] else peaks[index]) - 2 * chances[index]
+            if depth > 0 and depth >= deepest:
+                valley, deepest = index, depth
+    apart = valley > 0 and _median_s(below, valley, bins)[1] > MIN_PEAK_RATIO * _median_s(below, 0, valley)[1]
     return valley if apart else 0
+
+
+@helper
+def _durations(
+    output: Table, column: int, types: int, chances: list[float], below: list[float], peaks: list[float]
+) -> None:
+    """Fill in the chance of each duration together with the next type whose first span is at `column`."""
+    per_span, total, peak = len(chances) // SPANS, 0.0, 0.0
+    for span in range(SPANS):
+        share = float(output[column + span * types])
+        for index in range(span * per_span, (span + 1) * per_span):
+            chances[index] = chance = share * float(output[STATE + index])
+            total += chance
+            if chance > peak:
+                peak = chance
+            below[index + 1], peaks[index] = total, peak
+
+
+@helper
+def _type_masses(output: Table, bins: int, masses: list[float]) -> None:
+    per_span, types = bins // SPANS, len(masses)
+    for kind in range(types):
+        masses[kind] = 0.0
+    for span in range(SPANS):
+        mass, column = 0.0, STATE + bins + span * types
+        for chance in output[STATE + span * per_span : STATE + (span + 1) * per_span]:
+            mass += chance
+        for kind in range(types):
+            masses[kind] += mass * output[column + kind]
 
 
 @helper
@@ -84,26 +116,21 @@ def _offer(beam: Table, parents: Table, parent: int, kind: int, mass: float, sec
 def _grow(levels: Table, level: int, outputs: Matrix, bins: int, steps: Table, rows: Matrix) -> None:
     """Fill the next level from the model's outputs for this one, and encode it as the model's next input."""
     parents, beam, step = levels[level], levels[level + 1], steps[0]
-    types, per_span = (len(outputs[0]) - STATE - bins) // SPANS, bins // SPANS
-    chances, spans = [0.0] * bins, [0.0] * SPANS
+    types = (len(outputs[0]) - STATE - bins) // SPANS
+    masses, chances, below, peaks = [0.0] * types, [0.0] * bins, [0.0] * (bins + 1), [0.0] * bins
     for parent in range(len(outputs)):
-        output = outputs[parent]
-        for span in range(SPANS):
-            spans[span] = 0.0
-            for index in range(span * per_span, (span + 1) * per_span):
-                spans[span] += output[STATE + index]
-        for kind in range(types):
-            mass, column = 0.0, STATE + bins + kind
-            for span in range(SPANS):
-                mass += spans[span] * output[column + span * types]
-            if parents[parent]["chance"] * mass <= beam[-1]["chance"]:
-                continue
-            for span in range(SPANS):
-                for index in range(span * per_span, (span + 1) * per_span):
-                    chances[index] = float(output[STATE + index]) * float(output[column + span * types])
-            valley = _valley(chances, mass)
+        _type_masses(outputs[parent], bins, masses)
+        while True:  # The likeliest types first, so that the beam soon shuts the others out.
+            kind = 0
+            for other in range(types):
+                kind = other if masses[other] > masses[kind] else kind
+            if parents[parent]["chance"] * masses[kind] <= beam[len(beam) - 1]["chance"]:
+                break
+            masses[kind] = 0.0
+            _durations(outputs[parent], STATE + bins + kind, types, chances, below, peaks)
+            valley = _valley(chances, below, peaks)
             for first, stop in ((0, valley), (valley, bins)):
-                part, seconds = _median_s(chances, first, stop)
+                part, seconds = _median_s(below, first, stop)
                 _offer(beam, parents, parent, kind, part, seconds)
     for index in range(len(beam)):
         choice, row = beam[index], rows[index]

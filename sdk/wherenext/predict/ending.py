@@ -1,12 +1,13 @@
 """When an event ends: its duration's chances on a fine scale, given the time already spent."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Sequence
 from datetime import datetime, tzinfo
 
 import numpy as np
 
 from wherenext.predict.event_encoder import BUCKETS, on_log_scale, seconds_at
-from wherenext.timeline.clock import local_time, offset_in
+from wherenext.timeline.clock import STEADY_S, fixed_zone, local_time, offset_in
 from wherenext.timeline.rows import Table
 from wherenext.timeline.settings import HOUR_S
 
@@ -52,12 +53,15 @@ class WallClock:
     def elapsed_s(self, time: float) -> float:
         return time - self.start + self._change_s(time)
 
-    def times(self, lengths_s: Iterable[float], now: float) -> list[datetime]:
+    def times(self, lengths_s: Sequence[float], now: float) -> list[datetime]:
         """When each of these rising lengths is reached. The times rise too, and lie after `now`."""
-        times = []
+        times, steady_until = [], self.start + max(lengths_s) + HOUR_S
+        # Asking the zone takes longer than all the rest, and the clocks hardly ever change meanwhile.
+        steady = now < steady_until < self.start + STEADY_S and offset_in(self._zone, steady_until) == self.offset_s
+        zone = fixed_zone(self.offset_s)
         for length_s in lengths_s:
-            now = max(now + 1, self.start + length_s - self._change_s(self.start + length_s))
-            times.append(local_time(now, self._zone))
+            now = max(now + 1, self.start + length_s - (0 if steady else self._change_s(self.start + length_s)))
+            times.append(datetime.fromtimestamp(math.ceil(now), zone) if steady else local_time(now, self._zone))
         return times
 
     def _change_s(self, time: float) -> int:

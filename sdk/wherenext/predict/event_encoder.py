@@ -84,7 +84,7 @@ def lengths_s(events: Table) -> Table:
 
 def on_log_scale(seconds: Table) -> Table:
     """Durations from 0 for the shortest bucket's lower edge to just under 1 for the longest's upper edge."""
-    scaled: Table = np.log(np.clip(seconds, SHORTEST_S, LONGEST_S - 1) / SHORTEST_S) / LOG_RANGE
+    scaled: Table = np.log(np.minimum(np.maximum(seconds, SHORTEST_S), LONGEST_S - 1) / SHORTEST_S) / LOG_RANGE
     return scaled
 
 

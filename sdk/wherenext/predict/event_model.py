@@ -4,6 +4,7 @@ Its input row is an encoded event followed by the state. Its output row is the n
 bucket for that event, and for each span of buckets the chance of each next type.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,10 @@ class Prediction(NamedTuple):
     durations: Table
     next_types: Table  # A row for each span.
 
+    @staticmethod
+    def of(output: Matrix) -> "Prediction":
+        return Prediction(output[:STATE], output[STATE : STATE + BUCKETS], output[STATE + BUCKETS :].reshape(SPANS, -1))
+
 
 class EventModel:
     """The event LSTM of a bundle, with its encoder."""
@@ -33,18 +38,11 @@ class EventModel:
         self.step = bundle.models[MODEL_NAME]
         self.encoder = Encoder(bundle.event_types, self.step.vocabulary)
 
-    def run(self, steps: Table, state: Matrix | None = None) -> list[Prediction]:
-        """Run steps from a state, by default zero, and give the predictions at the last two."""
-        rows, step = self.encoder.encode(steps, STATE)[:, np.newaxis], self.step
-        states = rows[:, 0, -STATE:]
-        outputs: list[Matrix] = []
-        if state is not None:
-            states[0] = state
-        for index, row in enumerate(rows):
+    def run(self, steps: Table, earlier: Sequence[Matrix] = ()) -> list[Matrix]:
+        """The output at each step, run from a zero state. `earlier` has those of the first steps, if they are known."""
+        outputs = list(earlier)
+        for row in self.encoder.encode(steps[len(outputs) :], STATE)[:, np.newaxis]:
             if outputs:
-                states[index] = outputs[-1][:STATE]
-            outputs.append(step(row)[0])
-        return [
-            Prediction(row[:STATE], row[STATE : STATE + BUCKETS], row[STATE + BUCKETS :].reshape(SPANS, -1))
-            for row in outputs[-2:]
-        ]
+                row[0, -STATE:] = outputs[-1][:STATE]
+            outputs.append(self.step(row)[0])
+        return outputs

@@ -1,7 +1,9 @@
 """Answers questions about one timeline, working out each part once for as long as the timeline stands still."""
 
+from collections.abc import Callable
 from datetime import date, datetime, tzinfo
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -26,6 +28,21 @@ from wherenext.timeline.rows import Table
 from wherenext.timeline.stays import GAP, STAY
 from wherenext.timeline.words import NO_WORD
 
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def _kept(method: Method) -> Method:
+    """Keep the latest answer for as long as the timeline and the arguments stay the same."""
+
+    @wraps(method)
+    def answer(self: "Forecaster", *arguments: float) -> Any:
+        key, kept = (self._timeline.version, arguments), self._answers.get(method.__name__)
+        if kept is None or kept[0] != key:
+            kept = self._answers[method.__name__] = key, method(self, *arguments)
+        return kept[1]
+
+    return cast(Method, answer)
+
 
 class Forecaster:
     """Every question takes `now` in Unix seconds, and needs a timeline with at least one event."""
@@ -33,10 +50,8 @@ class Forecaster:
     def __init__(self, timeline: Timeline, bundle: Bundle) -> None:
         self._timeline, self._bundle = timeline, bundle
         self._model, self._recent = EventModel(bundle), RecentVisits(timeline)
-        self._outlook: tuple[int, EventOutlook | None] = (-1, None)
-        self._ranking: tuple[tuple[int, float], Ranking | None] = ((-1, 0.0), None)
-        self._kinds: tuple[tuple[int, float], Chances | None] = ((-1, 0.0), None)
-        self._event: tuple[tuple[int, float], underway.Underway] | None = None
+        self._outlook: EventOutlook | None = None
+        self._answers: dict[str, tuple[object, Any]] = {}
 
     @cached_property
     def _categories(self) -> CategoryModel:
@@ -54,41 +69,39 @@ class Forecaster:
                 f"{asked} is before the current event began, at {began}: replay the data up to then in a new engine"
             )
 
+    @_kept
     def zone(self) -> tzinfo:
         """The zone that forecasts are told in."""
         current = self._timeline.events[-1]
         return self._timeline.clock.zone_after(float(current["end"]), int(current["end_offset_s"]))
 
     def forecast(self, now: float, current: Event) -> Forecast:
-        ends_at = self.ends_at(now)
         return Forecast(
             at=local_time(now, self.zone()),
             observation_age_s=max(0.0, now - float(self._timeline.coverage.last_seen)),
             current=current,
             places=tuple(self.next_places(5, now)),
             events=tuple(self.next_events(5, now)),
-            ends_at=ends_at,
+            ends_at=self.ends_at(now),
             futures=tuple(self.futures(5, 8, now)),
             surprise=self.surprise(),
             categories=tuple(self.next_categories(5, now, high=False)),
             lifestyle=tuple(self.lifestyle(None, now)[:5]),
             today=tuple(self.lifestyle(self._days.today(now), now)[:5]),
-            next_fix_s=self.next_fix_s(now, ends_at),
+            next_fix_s=self.next_fix_s(now),
         )
 
-    def next_fix_s(self, now: float, ends_at: Interval | None = None) -> float:
+    def next_fix_s(self, now: float) -> float:
         if not sampling.is_settled(self._timeline):
             return sampling.MOVING_S
-        return sampling.wait_s(ends_at or self.ends_at(now), now)
+        return sampling.wait_s(self.ends_at(now), now)
 
     def next_places(self, k: int, now: float) -> list[Guess]:
         ranking = self._rank(now)
         return ranking.top(k) if ranking else []
 
     def next_categories(self, k: int, now: float, *, high: bool) -> list[Guess]:
-        if self._kinds[0] != (key := (self._timeline.version, now)):
-            self._kinds = key, self._categories.chances(self._rank(now), now)
-        if (chances := self._kinds[1]) is None:
+        if (chances := self._kinds(now)) is None:
             return []
         return (chances.at_high_level() if high else chances).top(k)
 
@@ -102,6 +115,7 @@ class Forecaster:
         best = np.argsort(-chances, kind="stable")[:k].tolist()
         return [Guess(names[kind], float(chances[kind])) for kind in best if chances[kind]]
 
+    @_kept
     def ends_at(self, now: float) -> Interval:
         event = self._underway(now)
         return Interval(*event.clock.times(ending.quantiles_s(event.prediction.durations, ending.QUANTILES), now))
@@ -117,8 +131,7 @@ class Forecaster:
         current = FutureEvent(
             "trip" if types.is_trip[event.type] else "stay", types.names[event.type], start, None, place
         )
-        storyteller = Storyteller(self._timeline, types, self._rank(now))
-        return storyteller.tell(levels, current, event.clock, now, recorded=not ended)
+        return self._storyteller().tell(levels, self._rank(now), current, event.clock, now, recorded=not ended)
 
     def lifestyle(self, day: date | None, now: float) -> list[Guess]:
         day = day or self._days.last_whole_day(now)
@@ -128,26 +141,25 @@ class Forecaster:
         events = self._timeline.events
         return find_moments(Lens(events, self._timeline.ledger, self._bundle.event_types).stays(events))
 
+    @_kept
     def surprise(self) -> float | None:
         return self._look().surprise()
 
+    @_kept
     def _ended(self, now: float) -> bool:
         """Whether the last event is over. A gap is the last only because fixes have resumed."""
         last = self._timeline.events[-1]
         return bool(last["kind"] == GAP or (not self._timeline.is_open and now >= last["end"]))
 
+    @_kept
     def _underway(self, now: float) -> underway.Underway:
-        key = self._timeline.version, now
-        if self._event is None or self._event[0] != key:
-            if self._ended(now):
-                event = underway.presumed(self._look(), self._following(now), now, self.zone())
-            else:
-                event = underway.recorded(self._look(), now, self.zone())
-                next_types = self._with_destinations(event.prediction.next_types, now)
-                event = event._replace(prediction=event.prediction._replace(next_types=next_types))
-            self._event = key, event
-        return self._event[1]
+        if self._ended(now):
+            return underway.presumed(self._look(), self._following(now), now, self.zone())
+        event = underway.recorded(self._look(), now, self.zone())
+        next_types = self._with_destinations(event.prediction.next_types, now)
+        return event._replace(prediction=event.prediction._replace(next_types=next_types))
 
+    @_kept
     def _following(self, now: float) -> Table:
         last = self._timeline.events[-1]
         return self._with_destinations(self._look().following(last["end"] - last["start"]), now)
@@ -163,14 +175,20 @@ class Forecaster:
         blended: Table = known + max(0.0, 1 - known.sum()) * next_types
         return blended
 
+    @_kept
     def _look(self) -> EventOutlook:
-        timeline, (version, outlook) = self._timeline, self._outlook
-        if outlook is None or version != timeline.version:
-            outlook = EventOutlook(self._model, timeline.events, timeline.ledger.words.texts, outlook)
-            self._outlook = timeline.version, outlook
-        return outlook
+        events, words = self._timeline.events, self._timeline.ledger.words.texts
+        self._outlook = EventOutlook(self._model, events, len(events), words, self._outlook)
+        return self._outlook
 
+    @_kept
     def _rank(self, now: float) -> Ranking | None:
-        if self._ranking[0] != (key := (self._timeline.version, now)):
-            self._ranking = key, rank_places(self._timeline, self._recent, self._bundle, now)
-        return self._ranking[1]
+        return rank_places(self._timeline, self._recent, self._bundle, now)
+
+    @_kept
+    def _kinds(self, now: float) -> Chances | None:
+        return self._categories.chances(self._rank(now), now)
+
+    @_kept
+    def _storyteller(self) -> Storyteller:
+        return Storyteller(self._timeline, self._bundle.event_types)

@@ -26,7 +26,7 @@ _PLACES_A_TYPE = 4
 class Storyteller:
     """Tells futures that go on from the timeline's last tour."""
 
-    def __init__(self, timeline: Timeline, types: EventTypes, ranking: Ranking | None) -> None:
+    def __init__(self, timeline: Timeline, types: EventTypes) -> None:
         events, ledger = timeline.events[-_RECENT_EVENTS:], timeline.ledger
         self._types, self._words, self._ids = types, ledger.words.texts, ledger.places.ids
         self._lens = Lens(events, ledger, types)
@@ -34,20 +34,27 @@ class Storyteller:
         homes = np.flatnonzero(ledger.words.stay_types[events["type"]] == HOME)
         self._past = self._lens.stays(events[homes[-1] if len(homes) else -_TOUR_EVENTS :])
         self._last_place = int(events[stays[-1]]["place"]) if len(stays) else NO_PLACE
-        self._candidates = self._by_type(ranking)
+        self._candidates: dict[int, list[int]] = {}
 
     def tell(
-        self, levels: Table, current: FutureEvent, clock: WallClock, now: float, *, recorded: bool
+        self,
+        levels: Table,
+        ranking: Ranking | None,
+        current: FutureEvent,
+        clock: WallClock,
+        now: float,
+        *,
+        recorded: bool,
     ) -> list[Future]:
         """A future for each hypothesis at the last level. `current` is `recorded` if the timeline has it."""
-        rows, futures = levels.tolist(), []
+        rows, futures, self._candidates = levels.tolist(), [], self._by_type(ranking)
         for choice in rows[-1]:
             path = [choice]
             for level in rows[-2::-1]:
                 path.append(level[path[-1][3]])
             if choice[0] > 0:
                 lengths_s, kinds = [step[2] for step in path[::-1]], [step[4] for step in path[::-1]]
-                times = clock.times(accumulate(lengths_s), now)
+                times = clock.times(list(accumulate(lengths_s)), now)
                 futures.append(self._future(choice[0], current._replace(end=times[0]), kinds, times, now, recorded))
         return futures
 

@@ -120,6 +120,10 @@ class Timeline:
         self.version += 1
         self.revision += 1
 
+    def set_zone(self, zone: tzinfo | None) -> None:
+        self.clock.zone = zone
+        self.version += 1
+
     def add_history(self, history: History) -> None:
         """Add what a file held. What the timeline has observed already is left out."""
         self.skipped.update(history.skipped)

@@ -13,7 +13,7 @@ from wherenext.errors import InputError
 from wherenext.timeline.rows import Table
 from wherenext.timeline.settings import DAY_S
 
-_PERIOD_S = 5 * DAY_S  # No zone changes its clocks and changes them back so soon.
+STEADY_S = 5 * DAY_S  # No zone changes its clocks and changes them back so soon.
 _SPOTS = 6
 
 
@@ -82,8 +82,8 @@ def _offsets_in(zone: tzinfo | None, times: Table) -> Table:
     """Asks the zone about each time only in the periods in which its clocks change."""
     if len(times) < 16:
         return np.array([offset_in(zone, time) for time in times.tolist()])
-    periods, period_of = np.unique(times // _PERIOD_S * _PERIOD_S, return_inverse=True)
-    edges = np.array([(offset_in(zone, start), offset_in(zone, start + _PERIOD_S)) for start in periods.tolist()])
+    periods, period_of = np.unique(times // STEADY_S * STEADY_S, return_inverse=True)
+    edges = np.array([(offset_in(zone, start), offset_in(zone, start + STEADY_S)) for start in periods.tolist()])
     offsets_s, at_end_s = edges[period_of].T
     changing = np.flatnonzero(offsets_s != at_end_s)
     offsets_s[changing] = [offset_in(zone, time) for time in times[changing].tolist()]

@@ -8,7 +8,7 @@ from lives import Life
 from wherenext import load_bundle
 from wherenext.predict import beam
 from wherenext.predict.event_encoder import LONGEST_S, SHORTEST_S, SPANS, STEP
-from wherenext.predict.event_model import EventModel
+from wherenext.predict.event_model import EventModel, Prediction
 
 
 def median_s(chances, first, stop):
@@ -40,7 +40,8 @@ def exhaustive(model, prediction, local, depth):
             if depth == 1:
                 yield chance, kind, local + seconds
             else:
-                (onward,) = model.run(np.array([(local + seconds, seconds, 0, kind, -1)], STEP), prediction.state)
+                steps = np.array([(local + seconds, seconds, 0, kind, -1)] * 2, STEP)
+                onward = Prediction.of(model.run(steps, [prediction.state])[-1])
                 yield from ((chance * p, *rest) for p, *rest in exhaustive(model, onward, local + seconds, depth - 1))
 
 
@@ -49,7 +50,7 @@ def test_a_beam_wide_enough_to_lose_nothing_equals_exhaustive_search(either_way,
     model, life = EventModel(load_bundle()), Life().office_days(4)
     timeline = life.engine._keeper.timeline
     steps = model.encoder.steps(timeline.events, timeline.ledger.words.texts)
-    prediction, local = model.run(steps)[-1], steps[-1]["local"]
+    prediction, local = Prediction.of(model.run(steps)[-1]), steps[-1]["local"]
     found = beam.search(model, prediction, local, width, depth)
     expected = sorted(exhaustive(model, prediction, local, depth), reverse=True)
     for choice, (chance, kind, start) in zip(found[-1][:20], expected, strict=False):

@@ -37,7 +37,7 @@ def test_the_state_is_that_of_the_last_events_whatever_was_asked_before():
     now = events[-1].start
     assert asked.forecast(now) == engine_with(History(events=events)).forecast(now)
     # Surprise comes from the LSTM alone, without the person's own counts.
-    assert asked.surprise() == engine_with(History(events=events[-WINDOW - 1 :])).surprise()
+    assert asked.surprise() == engine_with(History(events=events[(len(events) - WINDOW - 1) // 32 * 32 :])).surprise()
     assert asked.surprise() != engine_with(History(events=events[-12:])).surprise()
 
 
