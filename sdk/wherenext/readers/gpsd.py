@@ -18,9 +18,13 @@ def read(file: TextFile, people: People) -> None:
     recording = people.unnamed
     recording.from_receiver = True
     reports = (report for report in json_lines.objects(file, recording) if report.get("class") == "TPV")
-    # One instant is reported again as each of the receiver's sentences adds to it.
-    for _, repeats in groupby(reports, key=lambda report: (report.get("device"), report.get("time"))):
+    for _, repeats in groupby(reports, key=instant_of):
         recording.add(_add_report, {key: value for report in repeats for key, value in report.items()})
+
+
+def instant_of(report: Json) -> tuple[object, object]:
+    """What tells instants apart. One is reported again as each of the receiver's sentences adds to it."""
+    return report.get("device"), report.get("time")
 
 
 def fix_in(report: Json) -> tuple[float, float, float, float]:

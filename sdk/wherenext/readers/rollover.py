@@ -37,3 +37,10 @@ def could_be_early(times: Floats) -> bool:
 def move_forward(times: Floats) -> None:
     """Add 1,024 weeks, in place, to each time that this leaves in the past."""
     times[times + ROLLOVER_S <= latest_time()] += ROLLOVER_S
+
+
+def live_time(time: float, previous: float, *, always: bool) -> float:
+    """A live fix's time, 1,024 weeks later if that is when the previous fix was taken, or is today."""
+    later, now = time + ROLLOVER_S, latest_time()
+    slipped = always or abs(later - previous) <= LONGEST_PAUSE_S or now - later <= LONGEST_PAUSE_S
+    return later if slipped and later <= now else time
