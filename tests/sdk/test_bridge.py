@@ -2,6 +2,7 @@
 
 import json
 from array import array
+from datetime import date
 
 import pytest
 
@@ -34,6 +35,7 @@ def test_it_answers_as_the_engine_does(host):
     engine.add_fixes(*zip(*ROWS, strict=True))
     assert ask(host, "forecast", now=NOW) == engine.forecast(NOW).to_dict()
     assert ask(host, "next_places", k=1, now=NOW) == jsonable(engine.next_places(1, NOW))
+    assert ask(host, "lifestyle", day="2025-06-02", now=NOW) == jsonable(engine.lifestyle(date(2025, 6, 2), NOW))
     assert ask(host, "timeline") == jsonable(engine.timeline())
     assert ask(host, "places") == jsonable(engine.places())
     assert ask(host, "export") == json.loads(json.dumps(engine.export()))
@@ -111,7 +113,7 @@ def test_settings_cross_as_an_object():
         ("places", '{"k": 1}', "places takes no arguments"),
         ("label_place", "{}", "label_place takes place, name, .*missing"),
         ("forecast", f'{{"now": {NOW * 1000}}}', "looks like milliseconds"),
-        ("forecast", '{"day": "Monday"}', "the day 'Monday' is not a date"),
+        ("lifestyle", '{"day": "Monday"}', "the day 'Monday' is not a date"),
         ("set_timezone", '{"tz": "Mars"}', "unknown time zone"),
     ],
 )

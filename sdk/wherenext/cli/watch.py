@@ -40,45 +40,44 @@ def watch(
 
     jit.use_numba(False)  # At a receiver's pace, compiling would cost a board more memory and time than it saves.
     with open_receiver(device, baud) as chunks, Engine(state, bundle, tz, venues=venues) as engine:
-        watcher = _Watcher(engine, every)
+        watcher = _Watcher(engine, every, week_rollover=week_rollover)
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             if signal.getsignal(number) != signal.SIG_IGN:  # As `nohup` leaves it.
                 signal.signal(number, watcher.stop)
-        watcher.follow(chunks, week_rollover=week_rollover)
+        watcher.follow(chunks)
 
 
 class _Watcher:
-    def __init__(self, engine: Engine, every_s: float) -> None:
-        self._engine, self._every_s = engine, every_s
-        self._skipped: Counter[str] = Counter()
+    """Feeds an engine, and prints its news and forecasts until the input ends or it is stopped."""
+
+    def __init__(self, engine: Engine, every_s: float, *, week_rollover: bool) -> None:
+        from wherenext.readers.live_fixes import LiveFixes
+
+        self._engine, self._every_s, last_seen = engine, every_s, engine.last_seen
+        self._reader = LiveFixes(
+            week_rollover=week_rollover, last_time=last_seen.timestamp() if last_seen else math.nan
+        )
+        self._skipped_before, self._noted = Counter(engine.skipped), set[str]()
         self._stopping = self._has_news = False
-        self._forecast_at = -math.inf
+        self._forecast_at = self._forecast_due = -math.inf
         news.subscribe(engine, self._tell)
 
     def stop(self, *_: object) -> None:
         """Only a flag is set, as a signal may come in the middle of a commit."""
         self._stopping = True
 
-    def follow(self, chunks: Iterable[bytes], *, week_rollover: bool) -> None:
-        from wherenext.readers.live_fixes import LiveFixes
-
-        last_seen, earlier = self._engine.last_seen, Counter(self._engine.skipped)
-        reader = LiveFixes(week_rollover=week_rollover, last_time=last_seen.timestamp() if last_seen else math.nan)
-        self._skipped, noted = reader.skipped, set[str]()
+    def follow(self, chunks: Iterable[bytes]) -> None:
         try:
             for data in chunks:
-                self._add(reader.feed(data) if data else reader.pause())
-                for reason in self._skipped.keys() - noted:
-                    note(f"Skipping: {reason}.")
-                    noted.add(reason)
+                self._add(self._reader.feed(data) if data else self._reader.pause())
                 if self._stopping:
                     break
         except InputError:  # The device is gone, but its last fix is good.
-            self._add(reader.pause())
+            self._add(self._reader.pause())
             raise
-        self._add(reader.feed(b"\n") + reader.pause())
+        self._add(self._reader.feed(b"\n") + self._reader.pause())
         self._forecast()
-        if skipped := self._skipped + (Counter(self._engine.skipped) - earlier):
+        if skipped := self._skipped():
             note(f"Skipped: {', '.join(f'{count:,} {reason}' for reason, count in skipped.items())}.")
 
     def _add(self, fixes: "list[LiveFix]") -> None:
@@ -87,13 +86,20 @@ class _Watcher:
                 self._engine.add_fix(*fix)
             except InputError:
                 ahead = fix.time > latest_time()
-                self._skipped["time in the future by this device's clock" if ahead else "implausible time"] += 1
+                self._reader.skipped["time in the future by this device's clock" if ahead else "implausible time"] += 1
                 continue
-            if self._has_news or fix.time - self._forecast_at >= self._every_s:
+            if self._has_news or fix.time >= self._forecast_due:
+                self._forecast_due = fix.time + self._every_s
                 self._forecast()
-        # A receiver's fixes are in order, so the engine need not wait for stragglers. A question ends that wait.
-        if fixes and self._engine.last_seen and self._has_news:
+        # Asking also ends the engine's wait for stragglers, which a receiver has none of, so news comes at once.
+        for reason in self._skipped().keys() - self._noted:
+            note(f"Skipping: {reason}.")
+            self._noted.add(reason)
+        if self._has_news:
             self._forecast()
+
+    def _skipped(self) -> Counter[str]:
+        return self._reader.skipped + (Counter(self._engine.skipped) - self._skipped_before)
 
     def _forecast(self) -> None:
         """As of the last fix, so that a log that is played back gets the answers of its day."""

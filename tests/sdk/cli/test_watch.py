@@ -91,6 +91,16 @@ def test_one_line_is_answered_while_the_pipe_stays_open(start):
         assert datetime.fromisoformat(next_message(process)["forecast"]["at"]) == point.at
 
 
+def test_an_arrival_does_not_wait_for_later_fixes(start):
+    engine, points = Engine(), []
+    while not engine.places():
+        points.append(POINTS[0]._replace(at=POINTS[0].at + timedelta(seconds=10 * len(points))))
+        engine.add_fix(*points[-1][:3])
+    process = start("--every", "1e9")
+    process.stdin.write("".join(map(rmc, points)).encode())
+    assert [next_message(process)["topic"] for _ in range(3)] == ["forecast", "arrival", "forecast"]
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_ends_it_with_the_last_fix_stored(start, state, number):
     process, last = start("--every", "0"), POINTS[0]._replace(at=POINTS[0].at + timedelta(seconds=5))
