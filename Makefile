@@ -3,13 +3,17 @@ SHARED ?= ../shared
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo test lint bench schema starter demo-data
+.PHONY: demo test device-test lint bench schema starter demo-data
 
 demo: .venv/device
 	$(BIN)/wherenext demo
 
 test: .venv/dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore device_tests/conditions
+
+# The installed wheel under a device's conditions. It needs the Debian packages in device_tests/conditions/packages.txt.
+device-test: .venv/dev
+	$(BIN)/pytest --numprocesses 2 --dist loadfile device_tests/conditions
 
 lint: .venv/dev
 	$(BIN)/ruff check .
