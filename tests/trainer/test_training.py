@@ -79,6 +79,13 @@ def test_jax_trains_on_two_devices_without_tensorflow_and_another_machine_conver
     assert card["trained"]["events"]["int8_accuracy"] > 95
 
 
+def test_tensorflow_trains_too(farmers, tmp_path):
+    train(farmers, tmp_path / "b.wnb", *LIKES, env=os.environ | {"KERAS_BACKEND": "tensorflow"})
+    card = load_bundle(tmp_path / "b.wnb").card
+    assert "jax" not in card["versions"]
+    assert card["trained"]["events"]["int8_accuracy"] > 95
+
+
 def test_the_gate_refuses_a_model_that_conversion_has_spoilt(monkeypatch):
     from wherenext_trainer import conversion
     from wherenext_trainer.dataset.replay import Questioner

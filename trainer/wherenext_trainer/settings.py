@@ -61,6 +61,7 @@ class TrainingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     validation: Literal["both", "time", "people"] = "both"
     patience: Count = 4
     max_questions: Annotated[int, Meta(ge=1000)] = 300_000
+    max_steps: Count = 10_000
     mixed_precision: bool = False
     timeline: dict[str, float] = msgspec.field(default_factory=dict)
     events: EventLearning = EventLearning()

@@ -1,6 +1,7 @@
 """Starts Keras quietly, on the backend that this machine has."""
 
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -12,10 +13,10 @@ from wherenext_trainer.commands.options import require
 
 
 def choose_backend() -> str:
-    """The one that KERAS_BACKEND names, else TensorFlow, else JAX. Call it before Keras is imported."""
-    backend = os.environ.setdefault(
-        "KERAS_BACKEND", "jax" if find_spec("jax") and not find_spec("tensorflow") else "tensorflow"
-    )
+    """The one that KERAS_BACKEND names, else JAX, which is faster. Call it before Keras is imported."""
+    gpu_without_jax = shutil.which("nvidia-smi") and not find_spec("jax_plugins")
+    prefers_tensorflow = find_spec("tensorflow") and (gpu_without_jax or not find_spec("jax"))
+    backend = os.environ.setdefault("KERAS_BACKEND", "tensorflow" if prefers_tensorflow else "jax")
     if backend not in ("tensorflow", "jax"):
         raise InputError(f"KERAS_BACKEND is {backend!r}: training runs on tensorflow or jax")
     require("keras", backend, "joblib", "msgspec")

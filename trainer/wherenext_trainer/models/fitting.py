@@ -60,7 +60,10 @@ def best_fit(lesson: Lesson, build: Callable[[], Any], plans: Sequence[Plan], jo
     """Train a new model by each plan, and keep the one that validates best."""
     fits = []
     for number, plan in enumerate(plans, 1):
-        plan = plan._replace(epochs=max(plan.epochs, math.ceil(_FEWEST_STEPS / max(1, lesson.steps_per_epoch))))
+        fewest, most = (
+            math.ceil(steps / max(1, lesson.steps_per_epoch)) for steps in (_FEWEST_STEPS, job.settings.max_steps)
+        )
+        plan = plan._replace(epochs=min(max(plan.epochs, fewest), most))
         if fine_tuning:  # The fewer the examples, the gentler the steps.
             plan = plan._replace(rate=plan.rate * min(1.0, max(0.2, math.sqrt(lesson.examples / _PLENTY))))
         keras.utils.set_random_seed(job.seed)
@@ -79,7 +82,9 @@ def _fit(lesson: Lesson, model: Any, plan: Plan, job: Job) -> Fitted:
         0.0, steps, warmup_target=plan.rate, warmup_steps=math.ceil(steps / 20)
     )
     model.compile(
-        keras.optimizers.AdamW(rate, weight_decay=plan.weight_decay, global_clipnorm=1.0), lesson.loss, jit_compile=True
+        keras.optimizers.AdamW(rate, weight_decay=plan.weight_decay, global_clipnorm=1.0),
+        lesson.loss,
+        jit_compile="auto",
     )
     model.optimizer.build(model.trainable_variables)
     checkpoint, variables = job.folder / f"{lesson.name}.npz", [*model.variables, *model.optimizer.variables]
