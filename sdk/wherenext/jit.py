@@ -63,7 +63,7 @@ def _compile(function: Callable[..., Any]) -> Any:
 
     options = {"no_cfunc_wrapper": True}  # Nothing is called from C, and the wrappers are a fifth of the compile time.
     while _unregistered:
-        register_jitable(**options)(_unregistered.pop())
+        register_jitable(**options, forceinline=True)(_unregistered.pop())
     try:
         return numba.njit(function, cache=True, **options)
     except RuntimeError:

@@ -3,7 +3,7 @@
 import math
 import os
 import zlib
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import timezone, tzinfo
 from zoneinfo import ZoneInfo
 
@@ -39,14 +39,14 @@ def open_timeline(
     if preferences.stands_for != bundle.event_types.by_name:
         bundle = replace(bundle, event_types=EventTypes(bundle.event_types.by_name, preferences.stands_for))
     if settings:
-        preferences.settings = asdict(settings)
+        preferences.settings = {name: getattr(settings, name) for name in settings.__slots__}
     if zone:
         preferences.zone = zone_name(zone)
     elif before.zone is not None:
         zone = fixed_zone(before.zone) if isinstance(before.zone, int) else parse_zone(before.zone)
     if venues is not None:
         preferences.venues = zlib.crc32(repr((len(venues), venues.categories, venues.attribution)).encode())
-    settings = Settings(**preferences.settings) if preferences.settings else bundle.settings
+    settings = settings or (Settings(**preferences.settings) if preferences.settings else bundle.settings)
     timeline = Timeline(settings, zone, preferences.stands_for, None if venues is None else venues.categorise)
     keeper = Keeper(timeline, bundle.event_types, store, preferences)
     if preferences.venues != before.venues or not before.stands_for.items() <= preferences.stands_for.items():

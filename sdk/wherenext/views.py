@@ -1,9 +1,11 @@
 """The timeline's arrays as the events, places and days that callers see."""
 
+import gc
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date, timedelta
-from itertools import pairwise, repeat
+from itertools import repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -25,6 +27,19 @@ from wherenext.timeline.words import NO_WORD
 Result = TypeVar("Result", Event, Leg)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Many new tuples make Python search the whole heap for cycles, which takes longer than making them."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def events_of(timeline: Timeline, types: EventTypes, first: int = 0) -> list[Event]:
     """The events from an index on, built a column at a time because there can be tens of thousands."""
     rows, ledger = timeline.events[first:], timeline.ledger
@@ -119,7 +134,7 @@ def _legs(rows: Table, pool: Table, starts: Table, ends: Table, types: EventType
     modes = _pick([types.names[types.index(mode, trip=True)] for mode in MODES], legs["mode"])
     route = (legs[field] for field in ("distance_m", "start_lat", "start_lon", "end_lat", "end_lon"))
     made = tuple(_tuples(Leg, [modes, *(column.tolist() for column in (leg_starts, leg_ends, *route))]))
-    return [made[start:stop] for start, stop in pairwise([0, *stops.tolist()])]
+    return list(map(made.__getitem__, map(slice, (stops - counts).tolist(), stops.tolist())))
 
 
 def _tuples(kind: type[Result], columns: list[list[Any]]) -> list[Result]:

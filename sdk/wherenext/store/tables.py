@@ -41,7 +41,7 @@ class Mirror:
         rows: Table = stored[list(self._fields)].astype(self._dtype)
         if len(rows) != count or not np.array_equal(_digests(rows, 0), stored["digest"]):
             raise ValueError(self._name)
-        self._digests.replace(stored["digest"])
+        self._digests.replace(stored["digest"].copy())
         return rows
 
     def write(self, connection: sqlite3.Connection, rows: Table, first: int = 0) -> None:

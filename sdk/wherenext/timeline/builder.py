@@ -185,12 +185,11 @@ class Timeline:
         self.version += 1
 
     def _cover(self, fixes: Fixes) -> None:
-        if len(times := self._precise(fixes).time):
+        if len(times := fixes.time[self._precise(fixes)]):
             self.coverage.add_times(times, self.settings.silence_s)
 
-    def _precise(self, fixes: Fixes) -> Fixes:
-        vague = False if fixes.accuracy_m is None else fixes.accuracy_m > self.settings.max_accuracy_m
-        return fixes[np.logical_not(vague)] if np.any(vague) else fixes
+    def _precise(self, fixes: Fixes) -> Table | slice:
+        return slice(None) if fixes.accuracy_m is None else ~(fixes.accuracy_m > self.settings.max_accuracy_m)
 
     def _new_tracker(self, first_time: float) -> Tracker:
         tracker, last = Tracker(self._settings, self.skipped), self.ledger.last
@@ -234,12 +233,13 @@ class Timeline:
 
     def _show_under_way(self, tracker: Tracker) -> None:
         ledger, found = self.ledger, tracker.under_way()
+        shown = not len(found.segments)
         if tracker.staying and not (self.continues and ledger.events.view[-1]["kind"] == STAY):
             # A confirmed stay is entered for good, so that its place is made once.
             self._store(Found(found.segments[:1], found.routes[:1], found.legs[:0]), closed=False)
-            self.continues = True
+            self.continues, shown = True, len(found.segments) == 1
         self._settled = _Settled(len(ledger.events), len(ledger.legs), ledger.next_id, ledger.events.view[-1:].copy())
-        if len(found.segments):
+        if not shown:
             self._store(found, closed=False)
         if (last := ledger.last) is None or not len(tracker.points):
             return
@@ -309,7 +309,7 @@ class Timeline:
             self.coverage.add_all(spans)
 
     def _backfill_fixes(self, fixes: Fixes) -> None:
-        holes = list(backfill.fixes_by_hole(self._precise(fixes), *self.coverage.holes()))
+        holes = list(backfill.fixes_by_hole(fixes[self._precise(fixes)], *self.coverage.holes()))
         if not holes:
             return
         self.make_way(holes[-1][1])

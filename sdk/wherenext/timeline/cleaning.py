@@ -21,11 +21,14 @@ _SPARSEST_INTERVAL_S = 20 * 60.0
 _MAST_ERROR_M = 15_000.0  # A mast's position can be this much further out than its fix claims.
 _SHORTEST_PAUSE_S = 5 * 60.0
 _ROAD_M_S = 25.0
+_MANY = 2000
 
 
 def usable(fixes: Fixes, skipped: Counter[str]) -> Fixes:
     """The fixes whose time and position are possible. The others are counted in `skipped`."""
     lat, lon = fixes.lat, fixes.lon
+    if len(lat) > _MANY and _all_possible(fixes):
+        return fixes
     keep = np.ones(len(fixes), bool)
     for reason, good in (
         ("implausible time", (fixes.time >= EARLIEST_TIME) & (fixes.time <= latest_time())),
@@ -36,6 +39,13 @@ def usable(fixes: Fixes, skipped: Counter[str]) -> Fixes:
             skipped[reason] += int(np.count_nonzero(keep & ~good))
             keep &= good
     return fixes if keep.all() else fixes[keep]
+
+
+def _all_possible(fixes: Fixes) -> bool:
+    """A quick look at the extremes, which a NaN fails too. It passes no fixes that surround (0, 0)."""
+    (first, last), (south, north), (west, east) = ((one.min(), one.max()) for one in (fixes.time, fixes.lat, fixes.lon))
+    on_globe = -90 <= south <= north <= 90 and -180 <= west <= east <= 180
+    return bool(on_globe and EARLIEST_TIME <= first <= last <= latest_time() and (south * north > 0 or west * east > 0))
 
 
 def new_cleaner() -> Table:
@@ -77,7 +87,7 @@ def clean(points: Table, count: int, stop: int, state: Record, settings: Record)
                 state["contradictions"] += _between(points[count - 1], fix) > 2 * fix["accuracy_m"] + _MAST_ERROR_M
                 state["vague_time"] = fix["time"]
             continue
-        step_m = wait_s = 0.0
+        step_m, wait_s, paused = 0.0, 0.0, False
         if count:
             last = points[count - 1]
             if fix["time"] - last["time"] < MIN_INTERVAL_S:
@@ -92,10 +102,11 @@ def clean(points: Table, count: int, stop: int, state: Record, settings: Record)
             wait_s = fix["time"] - points[count - 1]["time"]
             usual_s = state["interval_s"]
             state["interval_s"] = 0.7 * usual_s + 0.3 * min(wait_s, _SPARSEST_INTERVAL_S)
-            fix["paused"] = wait_s > min(max(_SHORTEST_PAUSE_S, 2.5 * usual_s), settings["silence_s"])
-        fix["step_m"] = step_m
-        fix["went_elsewhere"] = state["contradictions"] > 1 and wait_s > settings["silence_s"]
-        state["contradictions"] = 0
+            paused = wait_s > min(max(_SHORTEST_PAUSE_S, 2.5 * usual_s), settings["silence_s"])
         points[count] = fix
+        point = points[count]
+        point["step_m"], point["paused"] = step_m, paused
+        point["went_elsewhere"] = state["contradictions"] > 1 and wait_s > settings["silence_s"]
+        state["contradictions"] = 0
         count += 1
     return count

@@ -62,7 +62,9 @@ def local_time(time: float, zone: tzinfo | None) -> datetime:
 
 def stored_times(times: Table, offsets_s: Table) -> Table:
     """Times as they go out, in an array of objects, with the offsets stored for them."""
-    local = map(datetime.fromtimestamp, times.tolist(), map(fixed_zone, offsets_s.tolist()))
+    offsets = offsets_s.tolist()
+    zones = {offset_s: fixed_zone(offset_s) for offset_s in set(offsets)}
+    local = map(datetime.fromtimestamp, times.tolist(), map(zones.__getitem__, offsets))
     return np.fromiter(local, object, len(times))
 
 
@@ -82,10 +84,11 @@ def _offsets_in(zone: tzinfo | None, times: Table) -> Table:
     """Asks the zone about each time only in the periods in which its clocks change."""
     if len(times) < 16:
         return np.array([offset_in(zone, time) for time in times.tolist()])
-    periods, period_of = np.unique(times // STEADY_S * STEADY_S, return_inverse=True)
-    edges = np.array([(offset_in(zone, start), offset_in(zone, start + STEADY_S)) for start in periods.tolist()])
-    offsets_s, at_end_s = edges[period_of].T
-    changing = np.flatnonzero(offsets_s != at_end_s)
+    periods = times.astype(np.int64) // STEADY_S
+    first = int(periods.min())
+    edges = np.array([offset_in(zone, period * STEADY_S) for period in range(first, int(periods.max()) + 2)])
+    offsets_s = edges[periods - first]
+    changing = (offsets_s != edges[periods - (first - 1)]).nonzero()[0]
     offsets_s[changing] = [offset_in(zone, time) for time in times[changing].tolist()]
     return np.asarray(offsets_s)
 
@@ -112,12 +115,21 @@ class Clock:
             self.position = (float(lats[-1]), float(lons[-1]))
         if self.zone:
             return _offsets_in(self.zone, times)
-        offsets_s, unknown = own_offsets_s.copy(), np.flatnonzero(own_offsets_s == 0)
+        offsets_s, unknown = own_offsets_s.copy(), (own_offsets_s == 0).nonzero()[0]
+        if len(unknown) <= _SPOTS:
+            for index in unknown.tolist():
+                offsets_s[index] = offset_in(self._zone_at(float(lats[index]), float(lons[index])), times[index])
+            return offsets_s
         # Stays recur, so each spot is looked up once.
-        spots, spot_of = np.unique((lats[unknown] + 1j * lons[unknown]).round(3), return_inverse=True)
-        zones = np.fromiter(map(self._zone_at, spots.real.tolist(), spots.imag.tolist()), object, len(spots))
-        for zone in set(zones):
-            rows = unknown[(zones == zone)[spot_of]]
+        lats, lons = lats[unknown].round(3), lons[unknown].round(3)
+        _, firsts, spot_of = np.unique(lats * 1e6 + lons, return_index=True, return_inverse=True)
+        numbers: dict[tzinfo | None, int] = {}
+        zones = [
+            numbers.setdefault(zone, len(numbers))
+            for zone in map(zone_at, lats[firsts].tolist(), lons[firsts].tolist())
+        ]
+        for zone, number in numbers.items():
+            rows = unknown if len(numbers) == 1 else unknown[np.equal(zones, number)[spot_of]]
             offsets_s[rows] = _offsets_in(zone, times[rows])
         return offsets_s
 

@@ -61,11 +61,14 @@ class Coverage:
     def add_times(self, times: Floats, silence_s: float) -> None:
         """Cover the runs of these ordered times, and the way to a span that is no more than a silence off."""
         silences = np.flatnonzero(times[1:] - times[:-1] > silence_s)
-        if not len(silences) and times[0] > self.end:
-            self.add(self.end if times[0] - self.end <= silence_s else times[0], times[-1])
-            return
         runs = np.empty(len(silences) + 1, SPAN)
-        runs["start"], runs["end"] = times[np.append(0, silences + 1)], times[np.append(silences, -1)]
+        runs["start"], runs["end"] = times[0], times[-1]
+        runs["start"][1:], runs["end"][:-1] = times[silences + 1], times[silences]
+        if times[0] > self.end:
+            self.add(self.end if times[0] - self.end <= silence_s else times[0], runs[0]["end"])
+            self.spans.extend(runs[1:])
+            self.end = float(times[-1])
+            return
         opens, closes = self.holes()
         hole = np.searchsorted(closes, runs["start"])
         runs["start"] = np.where(runs["start"] - opens[hole] <= silence_s, opens[hole], runs["start"])
@@ -81,11 +84,11 @@ class Coverage:
 
 def merged(spans: Table) -> Table:
     """The same times as spans in order, none touching another."""
-    spans = spans[np.argsort(spans["start"], kind="stable")]
+    spans = spans.take(np.argsort(spans["start"], kind="stable"))
     reach, opens = np.maximum.accumulate(spans["end"]), np.ones(len(spans), bool)
     opens[1:] = spans["start"][1:] > reach[:-1]
-    whole: Table = spans[opens]
-    whole["end"] = reach[np.roll(opens, -1)]
+    whole: Table = spans.compress(opens)
+    whole["end"] = reach[np.append(opens[1:], True)[: len(opens)]]
     return whole
 
 

@@ -9,7 +9,7 @@ from wherenext.timeline.clock import Clock
 from wherenext.timeline.events import EVENT, GIVEN, ONGOING, TRACKED
 from wherenext.timeline.legs import LEG
 from wherenext.timeline.places import NO_PLACE, Places
-from wherenext.timeline.rows import Record, Rows, Table
+from wherenext.timeline.rows import Record, Rows, Table, as_bytes
 from wherenext.timeline.stays import GAP, STAY, TRIP
 from wherenext.timeline.tracker import Found
 from wherenext.timeline.words import FIRST_MODE, OTHER, Words
@@ -103,7 +103,9 @@ class Ledger:
         tracked = rows["source"] == TRACKED
         apart = np.flatnonzero((rows["start"][1:] > rows["end"][:-1]) & (tracked[1:] | tracked[:-1]))
         if len(apart) and len(apart := _close_seams(rows, apart)):
-            rows = np.insert(rows, apart + 1, gaps_between(rows[apart], rows[apart + 1]))
+            rows = np.insert(
+                as_bytes(rows), apart + 1, as_bytes(gaps_between(rows.take(apart), rows.take(apart + 1)))
+            ).view(EVENT)
             self.events.count = first
             self.events.extend(rows)
         ids = self.events.buffer["id"][first : self.events.count]

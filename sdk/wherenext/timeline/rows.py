@@ -1,5 +1,6 @@
 """NumPy rows with named fields: what kernels read, write and keep their state in."""
 
+import functools
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,7 +17,17 @@ def layout(**fields: str | np.dtype[Any] | tuple[str, int | tuple[int, ...]]) ->
 
 def join(tables: list[Table]) -> Table:
     """Concatenate tables of one layout."""
-    return np.concatenate(tables, dtype=tables[0].dtype, casting="no")
+    return np.concatenate([as_bytes(table) for table in tables]).view(tables[0].dtype)
+
+
+def as_bytes(table: Table) -> Table:
+    """A view whose rows have no fields. NumPy copies those whole, and others field by field, ten times slower."""
+    return table.view(_opaque(table.itemsize))
+
+
+@functools.cache
+def _opaque(size: int) -> np.dtype[Any]:
+    return np.dtype(f"V{size}")
 
 
 class Rows:
@@ -36,7 +47,7 @@ class Rows:
     def reserve(self, extra: int) -> None:
         if self.count + extra > len(self.buffer):
             grown = np.zeros(max(self.count + extra, 2 * len(self.buffer)), self.buffer.dtype)
-            grown[: self.count] = self.view
+            as_bytes(grown)[: self.count] = as_bytes(self.view)
             self.buffer = grown
 
     def append(self, row: tuple[Any, ...]) -> None:
@@ -46,7 +57,7 @@ class Rows:
 
     def extend(self, rows: Table) -> None:
         self.reserve(len(rows))
-        self.buffer[self.count : self.count + len(rows)] = rows
+        as_bytes(self.buffer)[self.count : self.count + len(rows)] = as_bytes(rows)
         self.count += len(rows)
 
     def replace(self, rows: Table) -> None:

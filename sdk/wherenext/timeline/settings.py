@@ -1,7 +1,7 @@
 """The thresholds that shape a timeline."""
 
 import math
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -59,7 +59,7 @@ class Settings:
 
     def record(self) -> Record:
         """These settings in the form that a kernel takes."""
-        return np.array([astuple(self)], _SETTINGS)[0]
+        return np.array([tuple(getattr(self, name) for name in self.__slots__)], _SETTINGS)[0]
 
 
 _SETTINGS = np.dtype([(field.name, "f8") for field in fields(Settings)])

@@ -80,9 +80,9 @@ class Tracker:
     def _detect(self, stop: int, detector: Table, *, preview: bool) -> Found:
         points = self.kept.buffer
         segments = np.empty(2 * stop + 2, SEGMENT)
-        segments = segments[: detect(points, stop, detector[0], self._settings, segments, preview)].copy()
+        segments = join([segments[: detect(points, stop, detector[0], self._settings, segments, preview)]])
         routes, legs = np.zeros(len(segments), ROUTE), np.empty(stop + len(segments), LEG)
-        return Found(segments, routes, legs[: split_legs(points, segments, routes, legs)].copy())
+        return Found(segments, routes, join([legs[: split_legs(points, segments, routes, legs)]]))
 
     def _drop_read_points(self) -> None:
         state, points = self.detector[0], self.points

@@ -1,5 +1,6 @@
 """The texts that events refer to, and the standard type that a word counts as."""
 
+import functools
 import re
 from collections.abc import Mapping
 
@@ -74,6 +75,12 @@ class Words:
     @property
     def meanings(self) -> Table:
         """A row for each word. A category that says nothing of the type has NO_WORD."""
+        if len(self._meanings) == 1 and len(self.texts) == len(_FIRST_WORDS):
+            texts, self._meanings = _first_meanings()
+            self.restore(texts)
+        return self._all_meanings()
+
+    def _all_meanings(self) -> Table:
         while new := self.texts[len(self._meanings) :]:
             self._meanings = np.append(self._meanings, np.array([self._meaning(text) for text in new], _MEANING))
         return self._meanings
@@ -91,3 +98,10 @@ class Words:
         name = self.stands_for.get(text) or standard_type(text, trip=False)
         as_type = self._numbers[name] if name in STAY_TYPES else OTHER
         return as_type, self._numbers[type_of(text) or ""], self.number(high_level(text))
+
+
+@functools.cache
+def _first_meanings() -> tuple[list[str], Table]:
+    """The words that every timeline begins with, worked out once. No bundle changes what a standard type stands for."""
+    words = Words({})
+    return words.texts, words._all_meanings()

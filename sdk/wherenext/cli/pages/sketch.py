@@ -14,8 +14,8 @@ from wherenext.timeline.grid import distance_m
 
 RADIUS = 172.0
 _NEAR_M = 300.0  # Within this, the scale is about linear.
-_RINGS_KM = (0.1, 1, 10, 100, 1000, 10_000)
-_MAX_ARROWS = 28
+_RINGS_KM = (0.5, 2, 10, 50, 250, 1000, 5000)
+_MAX_ARROWS = 20
 
 
 class Sketch(NamedTuple):
