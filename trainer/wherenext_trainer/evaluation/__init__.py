@@ -1,0 +1,1 @@
+"""Scores a bundle by replaying held-out histories through the SDK, beside counting baselines."""
