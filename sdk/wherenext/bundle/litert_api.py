@@ -74,12 +74,12 @@ class Library:
             getattr(self._library, f"LiteRt{name}").argtypes = parameters
         self.run = self._library.LiteRtRunCompiledModel
         # By default it would look for GPU and NPU libraries, and log each one that it misses.
-        asked = (_Option * 2)((_TAG_ACCELERATORS, (_INTEGER, CPU)), (_TAG_LOG_SEVERITY, (_INTEGER, _ERRORS_ONLY)))
-        self.environment = self.create("Environment", len(asked), asked)
+        asked = _Option(_TAG_ACCELERATORS, (_INTEGER, CPU)), _Option(_TAG_LOG_SEVERITY, (_INTEGER, _ERRORS_ONLY))
+        self.environment = self.create("Environment", len(asked), (_Option * len(asked))(*asked))
         self.options = self.create("Options")
         self.call("SetOptionsHardwareAccelerators", self.options, CPU)
-        for name in (b"cpu_options", b"xnnpack"):  # Older libraries know them by the second name.
-            self.call("AddOpaqueOptions", self.options, self.create("OpaqueOptions", name, _CPU_OPTIONS, _KEEP))
+        for key in (b"cpu_options", b"xnnpack"):  # Older libraries know them by the second name.
+            self.call("AddOpaqueOptions", self.options, self.create("OpaqueOptions", key, _CPU_OPTIONS, _KEEP))
 
     def call(self, name: str, *arguments: Any) -> None:
         """Call the function `LiteRt<name>`."""
