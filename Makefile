@@ -25,6 +25,7 @@ lint: .venv/dev
 bench: .venv/bench
 	set -e; for name in timeline chain readers; do $(BIN)/python benchmarks/$$name.py $(SHARED); done
 	$(BIN)/python benchmarks/forecast.py
+	$(BIN)/python benchmarks/bridge.py
 
 # The generated files that are checked in. flatc is in Debian's flatbuffers-compiler.
 schema:
