@@ -12,8 +12,9 @@ from commands import refusal, run
 from sdk.predict.test_lifestyle import HourCounter
 from tracks import DAY, HOUR, LIMA, MONDAY, WORK, Track
 from wherenext import Engine, load_bundle
-from wherenext.bundle.loader import STARTER
+from wherenext.bundle.event_types import EventTypes
 from wherenext.errors import InputError
+from wherenext_converters.writer import write_bundle
 from wherenext_trainer.commands.evaluate import evaluate
 from wherenext_trainer.evaluation.examiner import Examiner
 from wherenext_trainer.simulator import record, simulate_person
@@ -185,10 +186,15 @@ def test_a_lifestyle_at_noon_does_not_know_the_afternoon(tmp_path, monkeypatch):
     assert scores(found, "lifestyles", "markov")["top1"] == 0
 
 
-def test_a_bundle_against_itself_differs_by_nothing(table):
-    found = results(table, bundle=STARTER, against="starter", task=["events"])
-    gaps = found["tasks"]["ends"]["methods"]["against"]["bundle_minus_this"]
-    assert gaps["log_error"] == {"value": 0, "interval": [0, 0]}
+def test_a_bundle_that_only_renames_a_type_does_as_well_as_its_original(table):
+    types = {name.replace("car", "tractor"): like for name, like in load_bundle().event_types.by_name.items()}
+    write_bundle(replace(load_bundle(), event_types=EventTypes(types)), own := table.with_name("own.wnb"))
+    table.write_text(table.read_text().replace(",car,", ",tractor,"))
+    found = results(table, bundle=own, against="starter", task=["events"])
+    assert "tractor" in found["tasks"]["events"]["confusion"]["labels"]
+    for task, measure in (("events", "top1"), ("ends", "log_error")):
+        gaps = found["tasks"][task]["methods"]["against"]["bundle_minus_this"]
+        assert gaps[measure] == {"value": 0, "interval": [0, 0]}
     assert found["bundle"]["learning_curves"]["events"] == load_bundle().card["trained"]["events"]["curve"]
 
 
