@@ -1,6 +1,7 @@
 PYTHON ?= python3
 SHARED ?= ../shared
 BIN := .venv/bin
+ONE_CORE := taskset --cpu-list 0 $(BIN)/python
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
 .PHONY: demo test device-test lint bench schema starter demo-data
@@ -9,11 +10,12 @@ demo: .venv/device
 	$(BIN)/wherenext demo
 
 test: .venv/dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore device_tests/conditions
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests
 
-# The installed wheel under a device's conditions. It needs the Debian packages in device_tests/conditions/packages.txt.
+# The installed wheel under a device's conditions, power cuts, and the pages in a browser. It needs Debian's chromium
+# and the packages in device_tests/conditions/packages.txt.
 device-test: .venv/dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile device_tests/conditions
+	$(BIN)/pytest --numprocesses 2 --dist loadfile device_tests
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -23,9 +25,8 @@ lint: .venv/dev
 
 # Speed beside the peers. SHARED is the folder of real data sets that docs/measurements.md describes.
 bench: .venv/bench
-	set -e; for name in timeline chain readers; do $(BIN)/python benchmarks/$$name.py $(SHARED); done
-	$(BIN)/python benchmarks/forecast.py
-	$(BIN)/python benchmarks/bridge.py
+	set -e; for name in timeline processes chain readers; do $(ONE_CORE) benchmarks/$$name.py $(SHARED); done
+	set -e; for name in forecast device venues bridge; do $(ONE_CORE) benchmarks/$$name.py; done
 
 # The generated files that are checked in. flatc is in Debian's flatbuffers-compiler.
 schema:
@@ -47,5 +48,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev .venv/bench: .venv/%: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) ".[train,$*]"
+	$(INSTALL) ".[train,dev,$*]"
 	touch $@

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -73,10 +74,9 @@ def feeding(folder):
         assert len(rows) >= count
         np.save(folder / "fixes.npy", rows[:count])
         call_s, commit_s, written, early, late = run(FEED, numba, folder / f"{numba}.db", folder / "fixes.npy")
-        print(
-            f"{count:,} add_fix calls at 1 Hz, {'Numba' if numba else 'plain'}: median {call_s * 1e6:.1f} us; a minute's "
-            f"commit {commit_s * 1e3:.1f} ms and {written / 1000:.0f} kB; {early:.0f} MB after a tenth, {late:.0f} MB at the end"
-        )
+        print(f"{count:,} add_fix calls at 1 Hz, {'Numba' if numba else 'plain'}: median {call_s * 1e6:.1f} us")
+        print(f"  a minute's commit takes {commit_s * 1e3:.1f} ms and writes {written / 1000:.0f} kB")
+        print(f"  memory: {early:.0f} MB after a tenth of them, {late:.0f} MB at the end")
 
 
 def found(person, engine):
@@ -98,7 +98,9 @@ def hint(seeds, days=21):
     totals = {"once a minute": [], "by the hint": []}
     for seed in seeds:
         person = simulate_person(seed, days)
-        offered = phone_fixes(person, seed, interval_s=10, sleeps=False)
+        # A phone that never dozes or runs flat, so that any fix that is asked for can be had.
+        with mock.patch("wherenext_trainer.simulator.fixes._awake", return_value=slice(None)):
+            offered = phone_fixes(person, seed, interval_s=10)
         for name, results in totals.items():
             engine, index, taken = wherenext.Engine(tz=person.zone), 0, 0
             while index < len(offered):

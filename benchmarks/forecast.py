@@ -11,6 +11,8 @@ from ai_edge_litert.interpreter import Interpreter, OpResolverType
 from timing import best_cpu_s
 
 import wherenext
+from wherenext import jit
+from wherenext.bundle.loader import STARTER
 from wherenext.observations import History
 from wherenext.predict import beam
 from wherenext.predict.event_encoder import WINDOW
@@ -51,30 +53,44 @@ def beams(events):
     print(
         f"Beam of width {WIDTH} and depth {DEPTH}: {ours * 1e3:.2f} ms; stock {stock * 1e3:.2f} ms; {stock / ours:.0f}x"
     )
+    return stock
 
 
-def growth(events, days):
+def growth(events, days, stock):
+    """Each question is about a new second, so that no answer is a kept one."""
     known = sum(event.start < events[0].start + days * 86400 for event in events)
     engine, later, seconds = wherenext.Engine(), iter(events[known:]), itertools.count(1)
     engine.add_history(History(events=events[:known]))
+    latest = next(later)
 
-    def ask(question):
-        question(now=engine.last_seen.timestamp() + next(seconds))
+    def add():
+        nonlocal latest
+        latest = next(later)
+        if latest.mode:
+            engine.add_trip(latest.start, mode=latest.mode)
+        else:
+            details = {name: getattr(latest, name) for name in ("place", "lat", "lon", "type", "category", "purpose")}
+            engine.add_visit(latest.start, **details)
 
-    def add_and_ask():
-        engine.add_history(History(events=[next(later)]))
-        ask(engine.forecast)
+    def ask():
+        engine.forecast(latest.start + next(seconds))
 
-    jobs = partial(ask, engine.next_places), partial(ask, engine.forecast), add_and_ask
-    print(f"{days:6,} {known:7,}", *(f"{best_cpu_s(job, 5, 10) * 1e3:12.2f}" for job in jobs))
+    add()
+    # 32 events take in one move of the LSTM's window.
+    times = [best_cpu_s(ask, 9, 20), best_cpu_s(lambda: (add(), engine.forecast(latest.start)), 5, 32)]
+    jit.use_numba(False)
+    times += [best_cpu_s(ask, 9, 5), best_cpu_s(lambda: (add(), engine.forecast(latest.start)), 3, 32)]
+    jit.use_numba(True)
+    print(f"{days:6,} {known:7,}", *(f"{time * 1e3:8.2f} ms {stock / time:4.1f}x" for time in times))
 
 
 def main():
     events = simulate_person(1, 3700, routine="office").events
-    beams(events[:500])
-    print("  days  events  next_places     forecast  add, forecast  (ms)")
-    for days in (30, 365, 1100, 3650):
-        growth(events, days)
+    stock = beams(events[:500])
+    print("  days  events          forecast     add, forecast     without Numba     add, forecast")
+    for days in (30, 365, 3650):
+        growth(events, days, stock)
+    print(f"The starter: {STARTER.stat().st_size / 1000:.0f} kB")
 
 
 if __name__ == "__main__":

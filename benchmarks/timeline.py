@@ -8,11 +8,13 @@ from functools import partial
 from pathlib import Path
 
 import fastmob
+import numpy as np
 import pandas as pd
 from real_data import geolife_people, studentlife_people
 from timing import best_cpu_s
 
 import wherenext
+from wherenext_trainer.simulator import phone_fixes, simulate_person
 
 
 def ours(people):
@@ -35,13 +37,22 @@ def theirs(table):
 def main(shared):
     geolife = [history.fixes for history in geolife_people(shared)]
     studentlife = [history.fixes for history in studentlife_people(shared)]
-    for name, people in (("GeoLife", geolife), ("5,000 of them", [geolife[0][:5000]]), ("StudentLife", studentlife)):
+    sets = {"GeoLife": geolife, "5,000 of them": [geolife[0][:5000]], "StudentLife": studentlife}
+    for days in (30, 300):
+        sets[f"4 simulated people of {days} days"] = [
+            phone_fixes(simulate_person(seed, days), seed) for seed in range(4)
+        ]
+    for name, people in sets.items():
         table = pd.concat(
             pd.DataFrame({"uid": uid, "datetime": pd.to_datetime(f.time, unit="s"), "lat": f.lat, "lng": f.lon})
             for uid, f in enumerate(people)
         ).sort_values(["uid", "datetime"], ignore_index=True)
         jobs = partial(ours, people), partial(theirs, table)
-        stays, seconds = [job() for job in jobs], [best_cpu_s(job, 7) for job in jobs]
+        # The two take turns, so that a busy spell of the machine falls on both.
+        stays, seconds = (
+            [job() for job in jobs],
+            np.min([[best_cpu_s(job, 1) for job in jobs] for _ in range(7)], axis=0),
+        )
         print(f"{name}, {len(table):,} fixes")
         print(f"  wherenext {seconds[0] * 1e3:7.1f} ms {stays[0]:6,} stays  {seconds[1] / seconds[0]:.1f}x")
         print(f"  fastmob   {seconds[1] * 1e3:7.1f} ms {stays[1]:6,} stays")

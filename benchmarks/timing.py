@@ -1,5 +1,7 @@
 """How the benchmarks measure time."""
 
+import resource
+import subprocess
 import time
 
 
@@ -11,4 +13,15 @@ def best_cpu_s(job, repeats, calls=1):
         for _ in range(calls):
             job()
         times.append((time.process_time() - started) / calls)
+    return min(times)
+
+
+def process_cpu_s(*command, repeats=3, **options):
+    """The least CPU time of a whole process, from its start to its end."""
+    times = []
+    for _ in range(repeats):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True, **options)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
     return min(times)

@@ -3,11 +3,13 @@
 Numba is imported when the first kernel runs, so importing wherenext stays quick.
 """
 
+import contextlib
 import functools
 import importlib.util
 import logging
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from wherenext.unboxing import call_unboxed
@@ -64,8 +66,29 @@ def _compile(function: Callable[..., Any]) -> Any:
     options = {"no_cfunc_wrapper": True}  # Nothing is called from C, and the wrappers are a fifth of the compile time.
     while _unregistered:
         register_jitable(**options, forceinline=True)(_unregistered.pop())
-    try:
-        return numba.njit(function, cache=True, **options)
-    except RuntimeError:
-        _log.info("No folder can be written to, so %s is compiled again in every process.", function.__name__)
-        return numba.njit(function, **options)
+    _announce_compiling()
+    # With no home, Numba would take "~" for the name of a folder, and make one wherever the program was started.
+    if "NUMBA_CACHE_DIR" in os.environ or os.access(Path(__file__).parent, os.W_OK) or os.path.expanduser("~") != "~":  # noqa: PTH111
+        with contextlib.suppress(RuntimeError):
+            return numba.njit(function, cache=True, **options)
+    _log.info("No folder can be written to, so %s is compiled again in every process.", function.__name__)
+    return numba.njit(function, **options)
+
+
+@functools.cache
+def _announce_compiling() -> None:
+    """Have the first kernel that is not in Numba's cache say why it takes so long."""
+    from numba.core import event
+
+    class Notice(event.Listener):  # type: ignore[misc]
+        given = False
+
+        def on_start(self, compiling: Any) -> None:
+            if not self.given and compiling.data["dispatcher"].py_func.__module__.startswith("wherenext."):
+                self.given = True
+                _log.warning("wherenext is compiling its kernels, which takes some seconds on a first run.")
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    event.register("numba:compile", Notice())

@@ -4,6 +4,8 @@ from dataclasses import dataclass, fields
 from datetime import date, datetime
 from typing import Any, Literal, NamedTuple
 
+_PLAIN = frozenset({str, int, float, bool, type(None)})
+
 
 class Leg(NamedTuple):
     """A part of a trip that is travelled by one mode."""
@@ -140,6 +142,6 @@ class Forecast:
 def jsonable(value: Any) -> Any:
     """Any result, or a list of results, as JSON-ready values."""
     if isinstance(value, tuple | list):
-        items = map(jsonable, value)
-        return dict(zip(value._fields, items, strict=True)) if hasattr(value, "_fields") else list(items)
+        items = [item if type(item) in _PLAIN else jsonable(item) for item in value]
+        return dict(zip(value._fields, items, strict=True)) if hasattr(value, "_fields") else items
     return value.isoformat() if isinstance(value, date) else value

@@ -2,7 +2,7 @@
 
 import pytest
 
-from commands import run
+from commands import notes, run
 from sdk.readers.samples import POINTS, rmc
 
 # The hook ends the process, so that no `except` can hide the attempt.
@@ -43,7 +43,7 @@ def test_the_guard_hears_a_socket():
 
 def test_no_module_and_no_answer_opens_one(tmp_path):
     result = guarded(EVERY_MODULE, cwd=tmp_path)
-    assert (result.returncode, result.stderr, "place-2" in result.stdout) == (0, "", True)
+    assert (result.returncode, notes(result), "place-2" in result.stdout) == (0, "", True)
 
 
 @pytest.mark.parametrize(

@@ -57,12 +57,12 @@ def show_forecast(forecast: Forecast, places: Sequence[Place]) -> None:
     add("Forecast at", f"{now:%a %d %b %Y %H:%M %z}")
     if current and ends:
         age = timedelta(seconds=forecast.observation_age_s or 0)
-        seen = f", last seen {_length(age)} ago" if age >= timedelta(minutes=1) else ""
-        add("Now" if current.open else "Last", f"{_name(current)} since {_clock(current.start, now)}{seen}")
+        seen = f", last seen {length_text(age)} ago" if age >= timedelta(minutes=1) else ""
+        add("Now" if current.open else "Last", f"{_name(current)} since {clock_text(current.start, now)}{seen}")
         label = "Ends" if current.open and current.kind != "gap" else "Next ends"
         add(
             label,
-            f"about {_clock(ends.median, now)} (80% between {_clock(ends.low, now)} and {_clock(ends.high, now)})",
+            f"about {clock_text(ends.median, now)} (80% between {clock_text(ends.low, now)} and {clock_text(ends.high, now)})",
         )
     names = {place.id: f"{place.name or place.id} ({place.category or place.type})" for place in places}
     add("Next event", _guesses(forecast.events, {}))
@@ -71,7 +71,7 @@ def show_forecast(forecast: Forecast, places: Sequence[Place]) -> None:
     add("Today", _guesses(forecast.today[:3], {}))
     add("Last whole day", _guesses(forecast.lifestyle[:3], {}))
     for number, future in enumerate(forecast.futures, 1):
-        steps = " > ".join(f"{_clock(event.start, now)} {event.type}" for event in future.events)
+        steps = " > ".join(f"{clock_text(event.start, now)} {event.type}" for event in future.events)
         why = ", ".join(dict.fromkeys(moment.name for moment in future.moments))
         add(f"Future {number}", f"{future.probability:.1%}: {steps}" + f" [{why}]" * bool(why))
     Console().print(table)
@@ -85,7 +85,7 @@ def _line(event: Event) -> str:
         detail += f", {event.distance_m / 1000:.1f} km"
     if len(event.legs) > 1:
         detail += f" ({', '.join(leg.mode for leg in event.legs)})"
-    span = f"to {_clock(event.end, event.start):<9} {_length(event.end - event.start):>9}"
+    span = f"to {clock_text(event.end, event.start):<9} {length_text(event.end - event.start):>9}"
     return plain(f"  {event.start:%H:%M}  {span}  {detail}{', in progress' * event.open}")
 
 
@@ -103,11 +103,11 @@ def _guesses(guesses: Sequence[Guess], names: dict[str, str]) -> str:
     return ", ".join(shown) or "too little history"
 
 
-def _clock(time: datetime, beside: datetime) -> str:
+def clock_text(time: datetime, beside: datetime) -> str:
     days = abs((time.date() - beside.date()).days)
     return f"{time:{'%H:%M' if not days else '%a %H:%M' if days < 7 else '%d %b %H:%M'}}"
 
 
-def _length(length: timedelta) -> str:
+def length_text(length: timedelta) -> str:
     hours, minutes = divmod(round(length / timedelta(minutes=1)), 60)
     return f"{minutes} min" if not hours else f"{hours} h {minutes:02}" if hours < 48 else f"{hours / 24:.1f} days"

@@ -16,7 +16,7 @@ from wherenext.timeline.clock import Clock
 from wherenext.timeline.coverage import SPAN, Coverage
 from wherenext.timeline.events import CHECK_IN, EVENT, GIVEN, ONGOING, TRACKED
 from wherenext.timeline.ledger import Ledger, gaps_between
-from wherenext.timeline.roles import infer_types
+from wherenext.timeline.roles import GROWTH_STEP_S, infer_types
 from wherenext.timeline.rows import Record, Table, join
 from wherenext.timeline.settings import DAY_S, Settings
 from wherenext.timeline.stays import GAP, STAY
@@ -63,6 +63,7 @@ class Timeline:
         self.tracker: Tracker | None = None
         self.continues = False  # Whether the tracker's first segment may be more of the last settled event.
         self._settled: _Settled | None = None
+        self._typed: tuple[object, ...] | None = None  # What the types were last worked out from.
         self.changed_since = self.retyped_since = math.inf
 
     @property
@@ -80,8 +81,25 @@ class Timeline:
             since = -math.inf if ledger.retyped else self.changed_since
             if self._categorise:
                 since = look_up_places(ledger, self._categorise, since, last_is_open=self._last_is_open)
-            since = infer_types(ledger.events.view, ledger.places.rows.view, ledger.words.meanings, since)
+            if self._may_change_types(since):
+                since = infer_types(ledger.events.view, ledger.places.rows.view, ledger.words.meanings, since)
             self.changed_since, self.retyped_since, ledger.retyped = math.inf, min(self.retyped_since, since), False
+
+    def _may_change_types(self, since: float) -> bool:
+        """Not if fixes have only made the latest stay a little longer, or gone on with the trip after it."""
+        before, self._typed = self._typed, None
+        if self._settled and self._settled.events:
+            stay = self.ledger.events.buffer[self._settled.events - 1]
+            if stay["kind"] == STAY and stay["source"] == TRACKED:
+                place = self.ledger.places.rows.buffer[stay["place"]]
+                self._typed = (
+                    self.revision,
+                    stay["id"],
+                    (stay["end"] - stay["start"]) // GROWTH_STEP_S,
+                    place["map_category"],
+                )
+                return bool(since < stay["start"] or self._typed != before)
+        return True
 
     def settled(self) -> Ledger:
         """The ledger without the events that later fixes may take back, until `events` is read again."""
@@ -256,8 +274,10 @@ class Timeline:
         if self._settled:
             ledger = self.ledger
             ledger.events.count, ledger.legs.count, ledger.next_id, last = self._settled
+            for field in ("type", "category"):  # These were worked out since.
+                last[field] = ledger.events.view[field][-1:]
             ledger.events.view[-1:] = last
-            self.changed_since = min(self.changed_since, *last["start"], math.inf)  # Its type is as it was then.
+            self.changed_since = min(self.changed_since, *last["start"], math.inf)
             self._settled = None
 
     def settle(self) -> None:

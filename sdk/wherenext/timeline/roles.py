@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from wherenext.jit import helper, scalar_kernel
-from wherenext.timeline.events import first_from
+from wherenext.timeline.events import TRACKED, first_from
 from wherenext.timeline.places import NO_PLACE
 from wherenext.timeline.rows import Record, Table, layout
 from wherenext.timeline.settings import DAY_S, HOUR_S, WEEK_S, weekday_of
@@ -18,6 +18,7 @@ from wherenext.timeline.stays import STAY
 from wherenext.timeline.words import HOME, NO_WORD, OTHER, WORK
 
 REACH_WEEKS = 9
+GROWTH_STEP_S = 900.0  # The latest stay found in fixes counts in these steps, so most fixes change no type.
 _FADE_S = 3.0 * WEEK_S
 _LABEL_WEIGHT = 10.0  # An hour labelled as home or work outweighs the unlabelled ones.
 _MIN_NIGHT_H = 1.5
@@ -47,10 +48,10 @@ def _hours_between(start: float, end: float, from_h: float, to_h: float) -> floa
 
 
 @helper
-def _claim(stay: Record, label: int, claim: Record) -> None:
+def _claim(stay: Record, length_s: float, label: int, claim: Record) -> None:
     """How strongly one stay speaks for its place being home, and being work."""
     start = stay["start"] + stay["start_offset_s"]
-    end = start + stay["end"] - stay["start"]
+    end = start + length_s
     hours, night = (end - start) / HOUR_S, _hours_between(start, end, 0.0, 6.0)
     claim["time"], claim["place"], claim["hours"] = stay["start"], stay["place"], hours
     claim["night"] = claim["home"] = claim["work"] = 0.0
@@ -123,10 +124,16 @@ def _describe(stay: Record, places: Table, meanings: Table, role: int) -> None:
 
 @scalar_kernel
 def _infer(events: Table, places: Table, meanings: Table, first_week: int, claims: Table, scores: Table) -> None:
-    count = 0
-    for stay in events:
-        if stay["kind"] == STAY and stay["place"] != NO_PLACE and stay["end"] > stay["start"]:
-            _claim(stay, meanings[_label(stay, places, meanings)]["as_type"], claims[count])
+    count, latest = 0, len(events) - 1
+    while latest > 0 and events[latest]["kind"] != STAY:
+        latest -= 1
+    for index in range(len(events)):
+        stay = events[index]
+        length_s = stay["end"] - stay["start"]
+        if index == latest and stay["source"] == TRACKED:
+            length_s -= length_s % GROWTH_STEP_S
+        if stay["kind"] == STAY and stay["place"] != NO_PLACE and length_s > 0:
+            _claim(stay, length_s, meanings[_label(stay, places, meanings)]["as_type"], claims[count])
             count += 1
     week, low, high = first_week - 2, 0, 0
     before = after = (NO_PLACE, NO_PLACE)

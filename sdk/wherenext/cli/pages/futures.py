@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wherenext.cli.pages.legend import Legend
 from wherenext.cli.pages.strips import Block
-from wherenext.cli.text import _clock as clock
+from wherenext.cli.text import clock_text as clock
 from wherenext.results import Future
 
 _HOUR = timedelta(hours=1)

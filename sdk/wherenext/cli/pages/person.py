@@ -10,8 +10,8 @@ from wherenext.cli.pages.overview import overview_of
 from wherenext.cli.pages.page import render
 from wherenext.cli.pages.sketch import sketch_of
 from wherenext.cli.pages.strips import latest_weeks, monday_of
-from wherenext.cli.text import _clock as clock
-from wherenext.cli.text import _length as length
+from wherenext.cli.text import clock_text as clock
+from wherenext.cli.text import length_text as length
 from wherenext.engine import Engine
 
 

@@ -5,8 +5,8 @@ from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
 from wherenext.cli.pages.legend import Legend
-from wherenext.cli.text import _clock as clock
-from wherenext.cli.text import _length as length
+from wherenext.cli.text import clock_text as clock
+from wherenext.cli.text import length_text as length
 from wherenext.results import Event
 
 _DAY, _WEEK = timedelta(days=1), timedelta(weeks=1)
