@@ -1,7 +1,9 @@
 """Lifestyles: how stable and how true they are, what discovery costs, and what a device pays and gets.
 
 python benchmarks/lifestyles.py agreement SHARED
+python benchmarks/lifestyles.py routines
 python benchmarks/lifestyles.py hourly SHARED
+python benchmarks/lifestyles.py paper SHARED
 python benchmarks/lifestyles.py scale UNIQUE_DAYS
 python benchmarks/lifestyles.py device [BUNDLE]
 python benchmarks/lifestyles.py calibration
@@ -28,7 +30,7 @@ from wherenext_trainer.dataset.people import Recipe, sources_in
 from wherenext_trainer.lifestyles.cohort import Cohort, gather
 from wherenext_trainer.lifestyles.discovery import discover
 from wherenext_trainer.lifestyles.settings import LifestyleSettings
-from wherenext_trainer.simulator import phone_fixes, simulate_person
+from wherenext_trainer.simulator import ROUTINES, phone_fixes, simulate_person
 
 METHODS = {"default": LifestyleSettings(count=14), "paper's": LifestyleSettings(count=14, likeness=0, maps=1)}
 FIRST_SEED = 5000  # The settings were chosen on other people.
@@ -78,6 +80,21 @@ def purity(truth, labels):
     return sum(np.unique(truth[labels == each], return_counts=True)[1].max() for each in set(labels)) / len(truth)
 
 
+def routines():
+    """A routine belongs to a person and a lifestyle to a day. Does someone's mix of lifestyles give their routine?"""
+    from sklearn.model_selection import LeaveOneOut, cross_val_score
+    from sklearn.neighbors import NearestCentroid
+
+    lives = [simulate_person(FIRST_SEED + seed, 42, routine=routine) for seed, routine in enumerate(ROUTINES * 15)]
+    people = [Recipe(zone=life.zone).person(life.name, History(events=life.events)) for life in lives]
+    cohort = gather(people, 24)
+    labels = discover(cohort, METHODS["default"], 0).labels[cohort.days]
+    counts = np.array([np.bincount(labels[cohort.people == person.identity], minlength=14) for person in people])
+    mixes, truth = np.sqrt(counts / counts.sum(axis=1, keepdims=True)), [life.routine for life in lives]
+    right = cross_val_score(NearestCentroid(), mixes, truth, cv=LeaveOneOut()).mean()
+    print(f"{len(lives)} people, as many of each of {len(ROUTINES)} routines: {right:.0%} are told from their mix")
+
+
 def hourly(shared):
     """A baseline that the paper lacks: unlike n-grams, it sees at which hour things happen."""
     from sklearn.linear_model import LogisticRegression
@@ -95,9 +112,23 @@ def hourly(shared):
         print(f"Logistic regression on each hour's token, {name}: {scores[:, 0].mean():.1%}")
 
 
+def paper(shared):
+    """Five folds on lifestyles found by the paper's own method, where a day's hours have no say."""
+    from wherenext_trainer.lifestyles.baselines import baselines
+    from wherenext_trainer.lifestyles.evaluation import evaluate, five_folds
+    from wherenext_trainer.lifestyles.learner import Learner
+    from wherenext_trainer.lifestyles.networks import Shape
+
+    cohort, settings = studentlife(shared), METHODS["paper's"]
+    labels = discover(cohort, settings, 0).labels
+    models = {"CLSTM": Learner(Shape.of(settings), settings, labels, 0)} | baselines(settings, 0)
+    for name, scores in evaluate(models, cohort.unique, labels, five_folds(cohort, 0), lambda *_: None).items():
+        print(f"{name}: {scores[:, 0].mean():.1%}")
+
+
 def scale(unique_days):
     """Simulated people, and as many copies of them as it takes, each day shifted and with three hours changed."""
-    wanted, random, first = int(unique_days), np.random.default_rng(0), gather(diarists(range(310)), 24)
+    wanted, random, first = int(unique_days), np.random.default_rng(0), gather(diarists(range(520)), 24)
     days, tokens = [], first.unique[first.days]
     while len(np.unique(np.concatenate([*days, tokens]), axis=0)) < wanted:
         hours = np.clip(np.arange(24) + random.integers(-1, 2, (len(tokens), 1)), 0, 23)
@@ -105,12 +136,18 @@ def scale(unique_days):
         np.put_along_axis(
             copy, random.integers(6, 24, (len(copy), 3)), random.choice(tokens.ravel(), (len(copy), 3)), 1
         )
-    unique, indices = np.unique(np.concatenate([*days, tokens]), axis=0, return_inverse=True)
-    copies = range(len(days) + 1)
-    people, dates = np.concatenate([first.people + copy for copy in copies]), np.tile(first.dates, len(copies))
+    lived, copies = np.concatenate([tokens, *days]), range(len(days) + 1)
+    people = np.concatenate([first.people + copy for copy in copies])
     fortnights = np.concatenate([first.fortnights + copy * len(tokens) for copy in copies])
+    # The cohort ends with the person who has the last of the unique days wanted.
+    last = np.sort(np.unique(lived, axis=0, return_index=True)[1])[wanted - 1]
+    count = np.flatnonzero(people == people[last])[-1] + 1
+    unique, indices = np.unique(lived[:count], axis=0, return_inverse=True)
+    cohort = Cohort(
+        unique, indices.ravel(), people[:count], np.resize(first.dates, count), fortnights[fortnights[:, -1] < count]
+    )
     wall_s, cpu_s = time.perf_counter(), time.process_time()
-    found = discover(Cohort(unique, indices.ravel(), people, dates, fortnights), LifestyleSettings(), 0)
+    found = discover(cohort, LifestyleSettings(), 0)
     print(
         f"{len(unique):,} unique days to {found.labels.max() + 1} lifestyles: {time.perf_counter() - wall_s:.0f} s, "
         f"{time.process_time() - cpu_s:.0f} s of CPU, {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB"
@@ -154,4 +191,6 @@ def calibration():
 
 
 if __name__ == "__main__":
-    {job.__name__: job for job in (agreement, hourly, scale, device, calibration)}[sys.argv[1]](*sys.argv[2:])
+    {job.__name__: job for job in (agreement, routines, hourly, paper, scale, device, calibration)}[sys.argv[1]](
+        *sys.argv[2:]
+    )

@@ -77,7 +77,8 @@ def study(data, out, *options):
     return run("wherenext-trainer", "lifestyles", data, "--out", out, "--tz", "UTC", "--jobs", 1, *options)
 
 
-def test_the_command_writes_the_tables_and_pictures(lives, tmp_path):
+def test_the_command_writes_the_tables_and_pictures(lives, tmp_path, monkeypatch):
+    monkeypatch.setenv("KERAS_BACKEND", "jax")
     (settings := tmp_path / "quick.toml").write_text('[lifestyles]\ncompared = ["CNN"]\nmaps = 2\nngram = 4')
     result = study(
         visit_table(lives[:8], tmp_path / "visits.csv"), out := tmp_path / "study", "--count", 4, "--settings", settings

@@ -1,6 +1,7 @@
 """What the networks are compared with: naive Bayes and SVMs on n-grams, and an HMM for each lifestyle."""
 
 import functools
+import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -24,6 +25,7 @@ _PSEUDOCOUNT = 0.02
 
 def baselines(settings: LifestyleSettings, seed: int) -> dict[str, Classifier]:
     """By the paper's names."""
+    logging.getLogger("hmmlearn").setLevel(logging.ERROR)  # It warns of small lifestyles, despite the priors.
     cost = settings.svm_cost
     learners = {
         "NB": MultinomialNB(alpha=0.01),
@@ -66,7 +68,7 @@ def _by_hmms(states: int, days: Table, labels: Table, asked: Table) -> Table:
 
 @functools.lru_cache(256)
 def _hmm(states: int, tokens: bytes) -> Any:
-    """The states start as the parts of the day in turn, which EM does not find from a random start.
+    """The states start as the parts of the day in turn, so nothing is left to chance.
 
     Leaving out a person changes only the lifestyles that they have, so the others' HMMs are kept.
     """

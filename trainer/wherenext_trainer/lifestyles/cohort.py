@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wherenext.predict.day_tokens import NO_RECORD, facts_of, tokens_of
+from wherenext.predict.day_tokens import NO_RECORD, SILENCE_S, facts_of, tokens_of
+from wherenext.timeline.days import observed_shares
 from wherenext.timeline.rows import Table
 from wherenext.timeline.settings import DAY_S
 from wherenext_trainer.dataset.people import MIN_PEOPLE, Person
@@ -55,7 +56,7 @@ def gather(people: Iterable[Person], max_missing_h: int, limit: int | None = Non
     kept: list[tuple[bytes, int, int, bytes]] = []
     for person in people:
         week = functools.cache(functools.partial(_week, person, max_missing_h))
-        for number in _weeks_of(person):
+        for number in _weeks_of(person, max_missing_h):
             lot = hashlib.blake2b(repr((seed, person.identity, number // _RUN_WEEKS)).encode()).digest()[:8]
             full = len(kept) == limit
             if not (full and lot < kept[0][0]) and (tokens := _fortnight(week, number)):
@@ -63,11 +64,14 @@ def gather(people: Iterable[Person], max_missing_h: int, limit: int | None = Non
     return _cohort(sorted(entry[1:] for entry in kept))
 
 
-def _weeks_of(person: Person) -> list[int]:
-    """The weeks that something was observed in."""
-    firsts, lasts = ((person.observed[edge] // DAY_S - _FIRST_SUNDAY) // 7 for edge in ("start", "end"))
-    spans = np.unique(np.column_stack([firsts, lasts]).astype(int), axis=0).tolist()
-    return sorted({week for first, last in spans for week in range(first, last + 1)})
+def _weeks_of(person: Person, max_missing_h: int) -> list[int]:
+    """The weeks that may be observed well enough in any zone, so that sparse data is not encoded in vain."""
+    starts, ends = person.observed["start"] - SILENCE_S / 2, person.observed["end"] + SILENCE_S / 2
+    first, last = (int((time // DAY_S - _FIRST_SUNDAY) // 7) for time in (starts[0] - DAY_S, ends[-1] + DAY_S))
+    hours = 24 * observed_shares(starts, ends, _FIRST_SUNDAY + 7 * first - 1, 7 * (last - first) + 9)
+    with_margins = np.convolve(hours, np.ones(9), "valid")[::7]
+    weeks: list[int] = (first + np.flatnonzero(with_margins >= 7 * 24 - max_missing_h - 1)).tolist()
+    return weeks
 
 
 def _fortnight(week: Callable[[int], bytes], first: int) -> bytes:

@@ -32,6 +32,8 @@ class Learner:
             steps_per_execution=_STEPS_A_CALL,
         )
         network.optimizer.build(network.trainable_variables)
+        # On JAX, a model that takes several steps a call cannot predict a single batch.
+        self._predictor = keras.Model(network.input, network.output)
         variables = *network.variables, *network.optimizer.variables
         self._start = [(variable, np.array(variable.numpy())) for variable in variables]
 
@@ -41,4 +43,4 @@ class Learner:
         random, passes = np.random.default_rng(self._seed), math.ceil(self._examples / len(days))
         rows = np.concatenate([random.permutation(len(days)) for _ in range(passes)])[: self._examples]
         self._network.fit(days[rows].astype(np.float32), labels[rows], self._batch, shuffle=False, verbose=0)
-        return np.asarray(predict(self._network, asked).argmax(axis=1))
+        return np.asarray(predict(self._predictor, asked).argmax(axis=1))

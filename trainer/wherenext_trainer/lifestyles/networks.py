@@ -31,7 +31,7 @@ def build_network(shape: Shape, lifestyles: int, *, batch: int | None = None) ->
     """Embedding, dropout, then a convolution with pooling, a recurrent layer or both, each with dropout."""
     row = keras.Input((24,), batch)
     steps = layers.Embedding(TO_COME + 1, shape.embedding)(ops.cast(row, "int32"))
-    # Pooling blurs when a pattern occurs, so each step is told its hour. Dropout is by channel, which halves the time.
+    # Pooling blurs when a pattern occurs, so each step is told its hour. Dropout is by channel, which is quicker.
     steps = layers.SpatialDropout1D(shape.dropout)(HourOfDay()(steps))
     if shape.network.startswith("C"):
         steps = layers.Conv1D(shape.filters, shape.kernel_size, padding="same", activation="relu")(steps)

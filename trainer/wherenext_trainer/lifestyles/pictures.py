@@ -19,7 +19,7 @@ from wherenext_trainer.lifestyles.discovery import Discovery
 
 _MOST_STRIPS = 150
 _OWN_COLOURS = {"no record": "#ffffff", "home": "#dde5ee", "travelling": "#333333", "other": "#9a9a9a"}
-_SHADES = {"work": "Blues", "out": "YlOrRd", "away": "Purples"}
+_SHADES = {"work": ("Blues", 0.95, 0.4), "out": ("YlOrRd", 0.95, 0.2), "away": ("Purples", 1.0, 0.5)}
 
 
 def png_files(cohort: Cohort, found: Discovery, lifestyles: list[Lifestyle]) -> dict[str, bytes]:
@@ -45,7 +45,8 @@ def _map(cohort: Cohort, found: Discovery, lifestyles: list[Lifestyle]) -> Figur
         axes.scatter(found.points[own, 0], found.points[own, 1], sizes[own], color=colour, linewidths=0, alpha=0.85)
         axes.plot([], [], "o", color=colour, label=f"{number + 1}  {lifestyle.name}")
         halo = [withStroke(linewidth=3, foreground="white")]
-        x, y = np.median(found.points[own], axis=0)
+        points = found.points[own]
+        x, y = points[np.linalg.norm(points - np.median(points, axis=0), axis=1).argmin()]
         axes.text(x, y, str(number + 1), ha="center", va="center", weight="bold", path_effects=halo)
     axes.set_axis_off()
     axes.set_title("t-SNE map of the clusters of days, sized by their days", loc="left")
@@ -88,9 +89,9 @@ def _strips(cohort: Cohort, found: Discovery, lifestyles: list[Lifestyle]) -> Fi
 def _palette() -> Table:
     """A colour for each token. Meanings of one sphere are shades of one hue."""
     colours = {meaning: to_rgb(colour) for meaning, colour in _OWN_COLOURS.items()}
-    for sphere, shades in _SHADES.items():
+    for sphere, (shades, darkest, lightest) in _SHADES.items():
         own = [meaning for meaning in MEANINGS if sphere_of(meaning) == sphere and meaning not in colours]
         for number, meaning in enumerate(own):
             # Steps of the golden ratio keep neighbours apart.
-            colours[meaning] = to_rgb(colormaps[shades](0.95 - 0.7 * ((0.25 + 0.618 * number) % 1)))
+            colours[meaning] = to_rgb(colormaps[shades](darkest + (lightest - darkest) * ((0.25 + 0.618 * number) % 1)))
     return np.array([colours[meaning] for meaning in MEANINGS])
