@@ -40,7 +40,10 @@ def device_network(bundle: Bundle, name: str) -> Any:
 def convert(draft: Draft) -> Bundle:
     """The bundle, with each new model's accuracy as float and as int8 on its card."""
     bundle, models = draft.bundle, dict(draft.bundle.models)
-    card = bundle.card | {"trained": {}, "versions": bundle.card["versions"] | {"tensorflow": version("tensorflow")}}
+    card: dict[str, Any] = bundle.card | {
+        "trained": {},
+        "versions": bundle.card["versions"] | {"tensorflow": version("tensorflow")},
+    }
     for name, (inputs, targets) in draft.samples.items():
         network, model = device_network(bundle, name), models[name]
         models[name] = Model(to_tflite(network), model.vocabulary, model.weights, model.settings)

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from wherenext.errors import InputError
+from wherenext.timeline.settings import Settings
 from wherenext_trainer.lifestyles.settings import LifestyleSettings
 
 Count = Annotated[int, Meta(ge=1)]
@@ -69,6 +70,10 @@ class TrainingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     categories: CnnLearning = CnnLearning()
     category_ranker: Learning = Learning()
     lifestyles: LifestyleSettings = LifestyleSettings()
+
+    def __post_init__(self) -> None:
+        if unknown := self.timeline.keys() - set(Settings.__slots__):
+            raise ValueError(f"[timeline] has no setting {min(unknown)!r}")
 
 
 def read_settings(path: Path | None) -> TrainingSettings:

@@ -62,7 +62,7 @@ def show_forecast(forecast: Forecast, places: Sequence[Place]) -> None:
         label = "Ends" if current.open and current.kind != "gap" else "Next ends"
         add(
             label,
-            f"about {clock_text(ends.median, now)} (80% between {clock_text(ends.low, now)} and {clock_text(ends.high, now)})",
+            "about {1} (80% between {0} and {2})".format(*(clock_text(time, now) for time in ends)),
         )
     names = {place.id: f"{place.name or place.id} ({place.category or place.type})" for place in places}
     add("Next event", _guesses(forecast.events, {}))

@@ -30,6 +30,6 @@ class Inbox:
         if not everything:
             ripe = bisect.bisect_right(self.fixes, self.fixes[-1][0] - REORDER_S, key=lambda fix: fix[0])
             count = max(ripe, count // 4 * self.is_full)
-        time, lat, lon, accuracy_m, offset_s = np.array(self.fixes[:count]).reshape(-1, len(FIX)).T
+        time, lat, lon, accuracy_m, offset_s = np.array(self.fixes[:count]).reshape(-1, 5).T
         del self.fixes[:count]
         return Fixes(time, lat, lon, accuracy_m, offset_s.astype(np.int32))

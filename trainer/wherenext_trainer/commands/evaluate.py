@@ -1,7 +1,6 @@
 """`wherenext-trainer evaluate`. It runs bundles through the SDK, and so needs neither Keras nor TensorFlow."""
 
 import json
-import os
 import tempfile
 from datetime import datetime
 from enum import StrEnum
@@ -18,8 +17,8 @@ from wherenext.errors import InputError
 from wherenext.readers import parts_of
 from wherenext.timeline.clock import parse_zone
 from wherenext.venues import load_venues
-from wherenext_converters.atomic import write_atomically
 from wherenext_trainer.commands.options import Dask, Data, Jobs, Seed, VenueFile, Zone, require
+from wherenext_trainer.commands.outputs import check_folder
 from wherenext_trainer.evaluation.tasks import AGAINST, BUNDLE
 
 _STARTER = "starter"
@@ -70,7 +69,7 @@ def evaluate(
     held_out, earlier = _parts(data), _parts(history or [])
     if both := {path.resolve() for path in held_out} & {path.resolve() for path in earlier}:
         raise InputError(f"{min(both)} is both held out and --history: to score only its later part, pass --since")
-    _check_out(out, [*data, *(history or [])])
+    check_folder(out, [*data, *(history or [])])
     with tempfile.TemporaryDirectory() as folder, progress_bars() as show, workers(jobs, dask):
         outcome = examine_all(held_out, earlier, examiner, Path(folder), show)
     if not (tasks := outcome.totals.summary(seed)):
@@ -93,7 +92,7 @@ def evaluate(
         "tasks": tasks,
     }
     print("\n".join(map(plain, lines_of(results))))
-    _write(
+    write_folder(
         out, {"evaluation.json": json.dumps(results, indent=1, allow_nan=False), "evaluation.html": page_of(results)}
     )
     if history:
@@ -110,20 +109,3 @@ def _described(bundle: Bundle, path: Path | None) -> dict[str, Any]:
     curves = {name: facts["curve"] for name, facts in bundle.card.get("trained", {}).items() if facts.get("curve")}
     finite = json.loads(json.dumps(curves), parse_constant=lambda _: None)
     return {"name": path.name if path else "the starter", "learning_curves": finite}
-
-
-def _check_out(out: Path, data: list[Path]) -> None:
-    nearest = next(path for path in (out.absolute(), *out.absolute().parents) if os.path.lexists(path))
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise InputError(f"cannot write to {out}: {nearest} is not a folder that can be written to")
-    if any(out.resolve().is_relative_to(path.resolve()) for path in data):
-        raise InputError(f"{out} is inside the data, where the next run would take it for a person: write it elsewhere")
-
-
-def _write(out: Path, files: dict[str, str]) -> None:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        for name, text in files.items():
-            write_atomically(out / name, text.encode(errors="replace"))
-    except OSError as error:
-        raise InputError(f"cannot write to {out}: {error.strerror}") from None

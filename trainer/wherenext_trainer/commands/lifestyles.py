@@ -2,7 +2,8 @@
 
 import os
 import tempfile
-from dataclasses import asdict, replace
+from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -13,9 +14,9 @@ from wherenext.errors import InputError
 from wherenext.timeline.clock import parse_zone
 from wherenext.timeline.settings import Settings
 from wherenext.venues import load_venues
-from wherenext_converters.atomic import write_atomically
 from wherenext_trainer.commands.backend import choose_backend, native_logs_hidden
 from wherenext_trainer.commands.options import Dask, Data, Jobs, Seed, SettingsFile, VenueFile, Zone, require
+from wherenext_trainer.commands.outputs import check_folder, write_folder
 from wherenext_trainer.dataset.people import Recipe, sources_in
 
 
@@ -31,6 +32,8 @@ def lifestyles(
     dask: Dask = None,
 ) -> None:
     """Find a cohort's kinds of day without labels, and compare the models that name them."""
+    if find_spec("tensorflow"):  # On a CPU it trains these small networks in half of JAX's time.
+        os.environ.setdefault("KERAS_BACKEND", "tensorflow")
     choose_backend()
     require("gensim", "hmmlearn", "matplotlib", "rapidfuzz", "scikit_posthocs", "sklearn")
     import msgspec
@@ -43,13 +46,11 @@ def lifestyles(
 
     given, zone = read_settings(settings), parse_zone(tz)
     own = msgspec.structs.replace(given.lifestyles, count=count or given.lifestyles.count)
-    if unknown := given.timeline.keys() - asdict(Settings()).keys():
-        raise InputError(f"{settings}: [timeline] has no setting {min(unknown)!r}")
     if venues:
         load_venues(venues)
     recipe = Recipe(replace(Settings(), **given.timeline), zone, venues=venues and venues.absolute())
     sources = sources_in(data, zone)
-    _check_out(out, data)
+    check_folder(out, data)
     with native_logs_hidden(), progress_bars() as show:
         report = Stopwatch(show)
         with tempfile.TemporaryDirectory() as folder, workers(jobs, dask):
@@ -65,22 +66,5 @@ def lifestyles(
     texts = tables.csv_files(study) | {"study.md": page}
     files = {name: text.encode() for name, text in texts.items()}
     files["settings.json"] = msgspec.json.encode({"seed": seed, "lifestyles": own, "timeline": recipe.settings})
-    _write(files | pictures.png_files(cohort, study.found, study.lifestyles), out)
+    write_folder(out, files | pictures.png_files(cohort, study.found, study.lifestyles))
     print(f"Wrote the tables and pictures to {out}. {report}")
-
-
-def _check_out(out: Path, data: list[Path]) -> None:
-    nearest = next(path for path in (out.absolute(), *out.absolute().parents) if os.path.lexists(path))
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise InputError(f"cannot write to {out}: {nearest} is not a folder that can be written to")
-    if any(out.resolve().is_relative_to(path.resolve()) for path in data):
-        raise InputError(f"{out} is inside the data, where the next run would take it for a person: write it elsewhere")
-
-
-def _write(files: dict[str, bytes], out: Path) -> None:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        for name, content in files.items():
-            write_atomically(out / name, content)
-    except OSError as error:
-        raise InputError(f"cannot write to {out}: {error.strerror}") from None

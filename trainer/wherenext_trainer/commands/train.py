@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -20,6 +20,7 @@ from wherenext.venues import load_venues
 from wherenext_converters.writer import to_bytes, write_bundle
 from wherenext_trainer.commands.backend import choose_backend, native_logs_hidden
 from wherenext_trainer.commands.options import Dask, Data, Jobs, Seed, SettingsFile, VenueFile, Zone, require
+from wherenext_trainer.commands.outputs import check_outside
 from wherenext_trainer.dataset.census import check_standard
 from wherenext_trainer.dataset.people import Recipe, Source, sources_in
 from wherenext_trainer.draft import SUFFIX, Draft, read_draft, write_draft
@@ -54,8 +55,7 @@ def train(
         load_venues(venues)
     recipe = Recipe(start.settings, zone, {**start.event_types.by_name, **likes}, venues and venues.absolute())
     sources = sources_in(data, zone)
-    if any(path.is_dir() and path.resolve() in out.resolve().parents for path in data):
-        raise InputError(f"{out} is inside the data, where the next run would take it for a person: write it elsewhere")
+    check_outside(out, data)
     _train(sources, recipe, start, out, seed, settings, jobs, dask, _stamps([*data, *filter(None, [venues])]))
 
 
@@ -118,8 +118,6 @@ def _train(
     from wherenext_trainer.settings import read_settings
 
     settings, backend = read_settings(settings_file), choose_backend()
-    if unknown := settings.timeline.keys() - asdict(recipe.settings).keys():
-        raise InputError(f"{settings_file}: [timeline] has no setting {min(unknown)!r}")
     recipe = recipe._replace(settings=replace(recipe.settings, **settings.timeline))
     fingerprint = hashlib.sha256(repr((stamps, recipe, seed, settings, backend, base and to_bytes(base))).encode())
     with work_folder(out.with_name(f"{out.name}.work"), fingerprint.hexdigest(), note) as folder:

@@ -73,7 +73,7 @@ def prepare(sources: Sequence[Source], recipe: Recipe, base: Bundle | None, job:
     if amounts["trips"] and amounts["events"] >= MIN_EXAMPLES:
         encoder = Encoder(types, census.common("purpose"))
     if amounts["with categories"] >= MIN_EXAMPLES:
-        vocabulary = census.vocabulary(base and Vocabulary.of(base.models[category_cnn.MODEL_NAME]))
+        vocabulary = census.vocabulary(Vocabulary.of(base.models[category_cnn.MODEL_NAME]) if base else None)
     shards = Shards(job.folder / "training"), Shards(job.folder / "validation")
     dataset = Dataset(people, dict(amounts), skipped, encoder, vocabulary, population.tables(base_tables), *shards)
     if not (encoder or vocabulary or dataset.has_places):

@@ -26,7 +26,7 @@ _CHANNEL_DROPOUT = 0.15
 
 def train_cnn(dataset: Dataset, vocabulary: Vocabulary, base: Bundle | None, job: Job) -> Trained:
     settings, lesson = job.settings.categories, _lesson(dataset, vocabulary, job.settings.categories.batch)
-    start = base and base.models[MODEL_NAME]
+    start = base.models[MODEL_NAME] if base else None
     if start and any(
         vocabulary.values[name][: len(words)] != words for name, words in Vocabulary.of(start).values.items()
     ):

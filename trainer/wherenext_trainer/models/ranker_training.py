@@ -30,7 +30,7 @@ def ranker_of(encoder: ModuleType, model: Model | None) -> Any:
 
 def train_places(dataset: Dataset, base: Bundle | None, job: Job) -> Trained:
     examples = [Examples(shards, "place_row", "place") for shards in (dataset.training, dataset.validation)]
-    start = base and base.models[places.MODEL_NAME]
+    start = base.models[places.MODEL_NAME] if base else None
     return _train("Place ranker", place_encoder, examples, start, job.settings.places, job)
 
 
@@ -44,7 +44,7 @@ def train_category_ranker(dataset: Dataset, by_place: Model, cnn: Model, base: B
                 _with_views(asked, Shards(job.folder / f"{name} views"), networks, lows, hidden, job), "row", "slot"
             )
         )
-    start = base and base.models[categories.MODEL_NAME]
+    start = base.models[categories.MODEL_NAME] if base else None
     return _train("Category ranker", category_encoder, examples, start, job.settings.category_ranker, job)
 
 

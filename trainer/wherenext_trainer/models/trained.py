@@ -42,11 +42,10 @@ def _sample(lesson: Lesson) -> tuple[Table, Table]:
             used = (targets[..., -1] >= 0).reshape(len(targets), -1).any(axis=1)
             batches.append((inputs[used], targets[used]))
             count += int(np.count_nonzero(targets[..., -1] >= 0))
-    inputs, targets = zip(*batches, strict=True)
-    return _stacked(inputs, 0), _stacked(targets, -1)
+    return _stacked([batch[0] for batch in batches], 0), _stacked([batch[1] for batch in batches], -1)
 
 
-def _stacked(batches: tuple[Table, ...], filler: int) -> Table:
+def _stacked(batches: list[Table], filler: int) -> Table:
     """Windows of events come in two lengths."""
     longest = max(batch.shape[1] for batch in batches)
     widths = ([(0, 0), (0, longest - batch.shape[1]), (0, 0)][: batch.ndim] for batch in batches)
