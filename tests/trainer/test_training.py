@@ -79,11 +79,12 @@ def test_jax_trains_on_two_devices_without_tensorflow_and_another_machine_conver
     assert card["trained"]["events"]["int8_accuracy"] > 95
 
 
-def test_tensorflow_trains_too(farmers, tmp_path):
-    train(farmers, tmp_path / "b.wnb", *LIKES, env=os.environ | {"KERAS_BACKEND": "tensorflow"})
-    card = load_bundle(tmp_path / "b.wnb").card
-    assert "jax" not in card["versions"]
-    assert card["trained"]["events"]["int8_accuracy"] > 95
+def test_a_run_on_jax_is_converted_by_a_process_of_its_own(tmp_path):
+    (data := tmp_path / "visits.csv").write_text(
+        "start,place\n" + "".join(f"{MONDAY + n * HOUR},p{n % 3}\n" for n in range(250))
+    )
+    assert "places: trained on" in train(data, tmp_path / "b.wnb", env=os.environ | {"KERAS_BACKEND": "jax"})
+    assert load_bundle(tmp_path / "b.wnb").card["versions"].keys() >= {"jax", "tensorflow"}
 
 
 def test_the_gate_refuses_a_model_that_conversion_has_spoilt(monkeypatch):

@@ -12,14 +12,22 @@ from wherenext.errors import InputError
 from wherenext_trainer.commands.options import require
 
 
-def choose_backend() -> str:
-    """The one that KERAS_BACKEND names, else JAX, which is faster. Call it before Keras is imported."""
-    gpu_without_jax = shutil.which("nvidia-smi") and not find_spec("jax_plugins")
-    prefers_tensorflow = find_spec("tensorflow") and (gpu_without_jax or not find_spec("jax"))
-    backend = os.environ.setdefault("KERAS_BACKEND", "tensorflow" if prefers_tensorflow else "jax")
+def check_backend() -> None:
+    """Refuse at once what `choose_backend` could not work with."""
+    backend = os.environ.get("KERAS_BACKEND") or ("tensorflow" if find_spec("tensorflow") else "jax")
     if backend not in ("tensorflow", "jax"):
         raise InputError(f"KERAS_BACKEND is {backend!r}: training runs on tensorflow or jax")
     require("keras", backend, "joblib", "msgspec")
+
+
+def choose_backend(*, large: bool) -> str:
+    """The one that KERAS_BACKEND names, else the one with a GPU, else the faster. Call it before Keras is imported.
+
+    On a CPU, JAX takes about half as long for a step and three times as long to compile, so it is for `large` jobs.
+    """
+    wants_jax = find_spec("jax_plugins") is not None if shutil.which("nvidia-smi") else large
+    uses_jax = not find_spec("tensorflow") or (wants_jax and find_spec("jax"))
+    backend = os.environ["KERAS_BACKEND"] = os.environ.get("KERAS_BACKEND") or ("jax" if uses_jax else "tensorflow")
     return backend
 
 

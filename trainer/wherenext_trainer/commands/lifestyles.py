@@ -1,9 +1,7 @@
 """`wherenext-trainer lifestyles`. Keras and the rest load only once the arguments are good."""
 
-import os
 import tempfile
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +12,7 @@ from wherenext.errors import InputError
 from wherenext.timeline.clock import parse_zone
 from wherenext.timeline.settings import Settings
 from wherenext.venues import load_venues
-from wherenext_trainer.commands.backend import choose_backend, native_logs_hidden
+from wherenext_trainer.commands.backend import check_backend, choose_backend, native_logs_hidden
 from wherenext_trainer.commands.options import Dask, Data, Jobs, Seed, SettingsFile, VenueFile, Zone, require
 from wherenext_trainer.commands.outputs import check_folder, write_folder
 from wherenext_trainer.dataset.people import Recipe, sources_in
@@ -32,9 +30,8 @@ def lifestyles(
     dask: Dask = None,
 ) -> None:
     """Find a cohort's kinds of day without labels, and compare the models that name them."""
-    if find_spec("tensorflow"):  # On a CPU it trains these small networks in half of JAX's time.
-        os.environ.setdefault("KERAS_BACKEND", "tensorflow")
-    choose_backend()
+    check_backend()
+    choose_backend(large=False)
     require("gensim", "hmmlearn", "matplotlib", "rapidfuzz", "scikit_posthocs", "sklearn")
     import msgspec
 

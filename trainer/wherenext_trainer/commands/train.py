@@ -18,13 +18,15 @@ from wherenext.errors import InputError
 from wherenext.timeline.clock import parse_zone
 from wherenext.venues import load_venues
 from wherenext_converters.writer import to_bytes, write_bundle
-from wherenext_trainer.commands.backend import choose_backend, native_logs_hidden
+from wherenext_trainer.commands.backend import check_backend, choose_backend, native_logs_hidden
 from wherenext_trainer.commands.options import Dask, Data, Jobs, Seed, SettingsFile, VenueFile, Zone, require
 from wherenext_trainer.commands.outputs import check_outside
 from wherenext_trainer.dataset.census import check_standard
 from wherenext_trainer.dataset.people import Recipe, Source, sources_in
 from wherenext_trainer.draft import SUFFIX, Draft, read_draft, write_draft
 from wherenext_trainer.starter import starter_sources
+
+_LARGE_VISITS = 50_000
 
 Out = Annotated[Path, Option(metavar="FILE", help=f"The bundle to write, or a {SUFFIX} file to convert elsewhere.")]
 
@@ -44,7 +46,7 @@ def train(
     dask: Dask = None,
 ) -> None:
     """Train each model that the data supports, and take the others from the base."""
-    choose_backend()
+    check_backend()
     _check_out(out)
     start, zone = load_bundle(base), parse_zone(tz)
     likes = {own: standard for own, _, standard in (pair.rpartition("=") for pair in stands_for or [])}
@@ -68,7 +70,7 @@ def starter(
     dask: Dask = None,
 ) -> None:
     """Train a bundle from nothing on simulated people, as the one that ships with wherenext was."""
-    choose_backend()
+    check_backend()
     _check_out(out)
     _train(starter_sources(people, seed), Recipe(), None, out, seed, settings, jobs, dask, [people])
 
@@ -117,14 +119,15 @@ def _train(
     from wherenext_trainer.job import Job, Stopwatch, work_folder
     from wherenext_trainer.settings import read_settings
 
-    settings, backend = read_settings(settings_file), choose_backend()
+    settings, asked_for = read_settings(settings_file), os.environ.get("KERAS_BACKEND")
     recipe = recipe._replace(settings=replace(recipe.settings, **settings.timeline))
-    fingerprint = hashlib.sha256(repr((stamps, recipe, seed, settings, backend, base and to_bytes(base))).encode())
+    fingerprint = hashlib.sha256(repr((stamps, recipe, seed, settings, asked_for, base and to_bytes(base))).encode())
     with work_folder(out.with_name(f"{out.name}.work"), fingerprint.hexdigest(), note) as folder:
         with native_logs_hidden(), progress_bars() as show:
             job = Job(folder, settings, seed, stopwatch := Stopwatch(show), note)
             with workers(jobs, dask):
                 dataset = prepare(sources, recipe, base, job)
+            backend = choose_backend(large=dataset.amounts["visits"] >= _LARGE_VISITS)
             from wherenext_trainer import training
 
             draft = training.train(dataset, recipe.settings, base, job)

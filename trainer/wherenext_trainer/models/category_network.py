@@ -1,4 +1,4 @@
-"""The multi-channel CNN in Keras: an embedding a channel, a convolution over time, pooling, dropout and a dense layer."""
+"""The multi-channel CNN in Keras: embeddings, a convolution over time, pooling, dropout and a dense layer."""
 
 from typing import Any, NamedTuple
 
@@ -7,7 +7,8 @@ import numpy as np
 from keras import layers, ops
 
 from wherenext.bundle.runtime import Model
-from wherenext.predict.category_cnn import COLUMNS, STEPS, Vocabulary
+from wherenext.predict.category_cnn import COLUMNS, LABELS, STEPS, Vocabulary
+from wherenext.timeline.rows import Table
 from wherenext_trainer.models.fitting import with_weights
 
 # The channel that each column of the input belongs to, and the width of its embedding.
@@ -21,6 +22,7 @@ CHANNELS = {
     "hour_of_day": ("hour", 6),
 }
 _FILTERS, _HIDDEN, _DROPOUT = 48, 64, 0.25
+_CHANNEL_DROPOUT, _LABEL_DROPOUT = 0.15, 0.05
 
 
 class Shape(NamedTuple):
@@ -37,7 +39,8 @@ class Shape(NamedTuple):
         )
 
     def __str__(self) -> str:
-        return f"{'+'.join(self.channels)}, kernels {'+'.join(map(str, self.kernel_sizes))}{', separable' * self.separable}"
+        kernels = "+".join(map(str, self.kernel_sizes))
+        return f"{'+'.join(self.channels)}, kernels {kernels}{', separable' * self.separable}"
 
 
 def build_cnn(vocabulary: Vocabulary, shape: Shape) -> Any:
@@ -80,3 +83,10 @@ def start_from(cnn: Any, base: Any) -> None:
             for weights, theirs in zip(own, known[layer.name], strict=True):
                 weights[tuple(map(slice, theirs.shape))] = theirs
             layer.set_weights(own)
+
+
+def with_missing_labels(windows: Table, random: np.random.Generator) -> Table:
+    """Most devices know no purpose, mood or company, or not for every visit, so training hides some."""
+    steps = windows.reshape(len(windows), STEPS, len(COLUMNS))
+    hidden = (random.random(steps[:, :1].shape) < _CHANNEL_DROPOUT) | (random.random(steps.shape) < _LABEL_DROPOUT)
+    return np.where(hidden & np.isin(COLUMNS, LABELS), 0, steps).reshape(windows.shape)

@@ -9,19 +9,24 @@ from keras import ops
 
 from wherenext.bundle import Bundle
 from wherenext.predict.category_cnn import COLUMNS, LABELS, MODEL_NAME, Vocabulary
-from wherenext.timeline.rows import Table
 from wherenext_trainer.dataset.preparation import Dataset
 from wherenext_trainer.dataset.shards import Examples
 from wherenext_trainer.job import Job
-from wherenext_trainer.models.category_network import CHANNELS, Shape, build_cnn, cnn_of, start_from
-from wherenext_trainer.models.fitting import Batches, Fitted, Lesson, best_fit
+from wherenext_trainer.models.category_network import (
+    CHANNELS,
+    Shape,
+    build_cnn,
+    cnn_of,
+    start_from,
+    with_missing_labels,
+)
+from wherenext_trainer.models.fitting import Fitted, Lesson, best_fit
 from wherenext_trainer.models.ranker import ranker_loss
 from wherenext_trainer.models.trained import Trained
 from wherenext_trainer.settings import CnnLearning
 
 _SEVERAL_SIZES = (2, 4, 6)
 _TRIAL_STEPS = 150  # For each epoch of a trial.
-_CHANNEL_DROPOUT = 0.15
 
 
 def train_cnn(dataset: Dataset, vocabulary: Vocabulary, base: Bundle | None, job: Job) -> Trained:
@@ -69,15 +74,11 @@ def _lesson(dataset: Dataset, vocabulary: Vocabulary, batch: int) -> Lesson:
 
     training, validation = (Examples(shards, "window", "levels") for shards in (dataset.training, dataset.validation))
     lesson = Lesson.of("Category CNN", loss, training, validation, batch)
-    return lesson._replace(training=lambda random: _with_missing_labels(lesson.training(random), random))
-
-
-def _with_missing_labels(batches: Batches, random: np.random.Generator) -> Iterator[tuple[Table, Table]]:
-    """Most devices know no purpose, mood or company, so each is hidden from some windows."""
-    optional = np.isin(COLUMNS, LABELS)
-    for windows, targets in batches:
-        hidden = optional & (random.random((len(windows), 1, len(COLUMNS))) < _CHANNEL_DROPOUT)
-        yield np.where(hidden, 0, windows.reshape(len(windows), -1, len(COLUMNS))).reshape(windows.shape), targets
+    return lesson._replace(
+        training=lambda random: (
+            (with_missing_labels(windows, random), targets) for windows, targets in lesson.training(random)
+        )
+    )
 
 
 def _trial(lesson: Lesson, name: str) -> Lesson:

@@ -12,7 +12,7 @@ from wherenext.predict.category_cnn import Vocabulary
 from wherenext_trainer.dataset.preparation import Dataset
 from wherenext_trainer.dataset.shards import Examples, Shards
 from wherenext_trainer.job import Job
-from wherenext_trainer.models.category_network import cnn_of
+from wherenext_trainer.models.category_network import cnn_of, with_missing_labels
 from wherenext_trainer.models.fitting import Lesson, best_fit, predict, with_weights
 from wherenext_trainer.models.ranker import build_ranker, ranker_loss
 from wherenext_trainer.models.trained import Trained
@@ -61,8 +61,9 @@ def _with_views(asked: Shards, done: Shards, networks: tuple[Any, Any], lows: in
     for number in sorted(set(asked.numbers) - set(done.numbers)):
         place_rows, windows, rows, *links, slots = asked.read(number, names).values()
         by_place = predict(networks[0], place_rows) * (place_rows[:, :1] > 0)
-        by_low, by_high = np.split(predict(networks[1], windows), [lows], axis=1)
-        draws = job.random("views", number).random((len(rows), 1))
+        random = job.random("views", number)
+        by_low, by_high = np.split(predict(networks[1], with_missing_labels(windows, random)), [lows], axis=1)
+        draws = random.random((len(rows), 1))
         rows = rows.astype(np.float32)
         if len(rows):
             views = by_place, by_low * (draws >= hidden), by_high * (draws >= 0.8 * hidden)
