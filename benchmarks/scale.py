@@ -1,9 +1,9 @@
-"""Time and memory to train on many simulated people's diaries of eight weeks.
+"""Time and memory to train on a folder of people.
 
-python benchmarks/scale.py 1000 10000
+wherenext-trainer simulate --out people --people 10000 --recording diary
+python benchmarks/scale.py people
 """
 
-import subprocess
 import sys
 import tempfile
 import time
@@ -22,24 +22,20 @@ def memory_bytes(process):
         return 0
 
 
-def main(counts):
-    for people in counts:
-        with tempfile.TemporaryDirectory() as folder:
-            data = Path(folder, "people")
-            subprocess.run([TRAINER, "simulate", "--out", data, "--people", people, "--recording", "diary"], check=True)
-            started, peak, before = time.monotonic(), 0, psutil.Process().cpu_times()
-            with psutil.Popen([TRAINER, "train", data, "--out", Path(folder, "b.wnb")]) as trainer:
-                while trainer.poll() is None:
-                    peak = max(peak, memory_bytes(trainer))
-                    time.sleep(0.25)
-            after = psutil.Process().cpu_times()
-            cpu_s = after.children_user + after.children_system - before.children_user - before.children_system
-            print(
-                f"{people} people: {time.monotonic() - started:.0f} s, {cpu_s:.0f} s of CPU, {peak / 1e9:.2f} GB",
-                flush=True,
-            )
-            assert trainer.returncode == 0
+def main(data):
+    started, peak = time.monotonic(), 0
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        psutil.Popen([TRAINER, "train", data, "--out", f"{folder}/b.wnb"]) as trainer,
+    ):
+        while trainer.poll() is None:
+            peak = max(peak, memory_bytes(trainer))
+            time.sleep(0.5)
+    used = psutil.Process().cpu_times()
+    cpu_s = used.children_user + used.children_system
+    print(f"{time.monotonic() - started:.0f} s, {cpu_s:.0f} s of CPU, {peak / 1e9:.2f} GB")
+    return trainer.returncode
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    sys.exit(main(sys.argv[1]))

@@ -1,4 +1,5 @@
 import struct
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -53,10 +54,11 @@ def test_validation_keeps_the_channel_that_tells(trained):
 @pytest.mark.parametrize("purpose", NEXT)
 def test_the_blend_follows_the_cnn_and_does_without_a_missing_channel(trained, purpose):
     engine = Engine(bundle=trained, tz=LIMA)
-    for visit, (earlier, category) in enumerate(zip(("hungry", "sleepy", None), NEXT.values(), strict=True)):
-        engine.add_visit(now := MONDAY + visit * 5 * HOUR, place=category[-3:], category=category, purpose=earlier)
+    purposes = [*np.random.default_rng(1).choice(list(NEXT), 30).tolist(), None]
+    for visit, (before, own) in enumerate(pairwise(purposes)):
+        engine.add_visit(now := MONDAY + visit * 5 * HOUR, place=NEXT[before][-3:], category=NEXT[before], purpose=own)
     assert engine.next_categories(1, now=now)[0].probability < 0.7
-    engine.label_visit(3, purpose=purpose)
+    engine.label_visit(30, purpose=purpose)
     assert engine.next_categories(1, now=now)[0].value == NEXT[purpose]
 
 
