@@ -45,5 +45,7 @@ class Announcer:
         new = [(topic, event) for topic, event in happened if (event.id, topic) not in self._heard]
         if finished > 0:
             self._since = float(timeline.events[first + finished - 1]["start"])
-        self._heard = {(event.id, topic) for topic, event in happened}
+        # A given visit is over at its end, and yet fixes at the same spot may go on with it.
+        ids = {event.id for event in events}
+        self._heard = {heard for heard in self._heard if heard[0] in ids} | {(event.id, topic) for topic, event in new}
         return new

@@ -27,7 +27,10 @@ def instant(time: Time) -> tuple[float, int]:
             raise InputError(f"the time {time} has no zone: pass an aware datetime or Unix seconds")
         return time.timestamp(), int(offset.total_seconds())
     if isinstance(time, float | int | Real):
-        return float(time), 0
+        try:
+            return float(time), 0
+        except OverflowError:
+            raise InputError("the time is too large to be Unix seconds") from None
     raise InputError(f"a time is an aware datetime or Unix seconds, not {time!r}")
 
 
@@ -68,8 +71,10 @@ def count(name: str, value: int, most: float = math.inf) -> int:
 
 def span(start: Time | None, end: Time | None) -> tuple[float, float]:
     """A stretch of time that has begun. Either end may be open."""
-    first, stop = EARLIEST_TIME if start is None else observed(start)[0], math.inf if end is None else asked(end)
-    if stop <= first:
+    first, stop = EARLIEST_TIME if start is None else observed(start)[0], math.inf if end is None else instant(end)[0]
+    if stop > _LAST_QUESTION and not isinstance(end, datetime | None):
+        raise implausible(stop)
+    if not stop > first:
         raise InputError("the end must be after the start")
     return first, stop if stop <= latest_time() else math.inf
 

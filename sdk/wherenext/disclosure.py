@@ -1,5 +1,6 @@
 """Everything that is stored of a person, in a form that they can read."""
 
+import math
 from dataclasses import asdict
 from typing import Any
 
@@ -24,6 +25,7 @@ def everything(timeline: Timeline, types: EventTypes, preferences: Preferences) 
         ]
 
     points = tracker.points[["time", "lat", "lon", "accuracy_m"]].tolist() if tracker else []
+    bases = tracker.detector[0]["bases"].tolist() if tracker else []
     labels = zip(places.ids, places.rows.view[["name", "label_type", "label_category"]].tolist(), strict=True)
     return {
         "events": jsonable(events),
@@ -33,7 +35,16 @@ def everything(timeline: Timeline, types: EventTypes, preferences: Preferences) 
             for place, words in labels
             if any(words)
         },
-        "merged_places": {places.ids[index]: places.ids[into] for index, into in places.merged},
+        "merged_places": [
+            {
+                "id": places.ids[index],
+                "into": places.ids[into],
+                **_position(*places.rows.buffer[index][["lat", "lon"]].item()),
+            }
+            for index, into in places.merged
+        ],
+        "long_stays": [_position(lat, lon) for lat, lon in bases if lat or lon],
+        "zones_looked_up": dict(timeline.clock.spots),
         "fixes": [
             {"time": jsonable(local_time(time, zone)), "lat": lat, "lon": lon, "accuracy": accuracy_m or None}
             for time, lat, lon, accuracy_m in points
@@ -43,3 +54,7 @@ def everything(timeline: Timeline, types: EventTypes, preferences: Preferences) 
         "skipped": dict(+timeline.skipped),
         "preferences": asdict(preferences),
     }
+
+
+def _position(lat: float, lon: float) -> dict[str, float]:
+    return {} if math.isnan(lat) else {"lat": lat, "lon": lon}

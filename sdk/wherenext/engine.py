@@ -113,9 +113,8 @@ class Engine:
         history = arguments.plausible(history)
         for mode in {event.mode for event in history.events if event.mode}:
             self.bundle.event_types.index(mode, trip=True)
-        with self._keeper:
-            self._keeper.changing().add_history(history)
-            self._keeper.keep_quiet()
+        with self._keeper.quietly() as timeline:
+            timeline.add_history(history)
 
     def add_visit(
         self,
@@ -181,16 +180,14 @@ class Engine:
         if (place is not None) + (start is not None or end is not None) + bool(everything) != 1:
             raise InputError("say what to forget: a place, a time with a start or an end, or everything")
         span = arguments.span(start, end)
-        with self._keeper:
-            timeline = self._keeper.changing()
+        with self._keeper.quietly() as timeline:
             if place is None:
                 forgetting.forget_times(timeline, *span)
             else:
                 forgetting.forget_place(timeline, labels.place_index(timeline, place))
-            self._keeper.keep_quiet()
 
     def set_retention(self, days: float | None) -> None:
-        """From now on, forget what is older than this at the last observation. The state file remembers it."""
+        """From now on, forget what is older than this, counted from the last event. The state file remembers it."""
         with self._keeper:
             days = None if days is None else arguments.retention(days)
             self._keeper.changing()
@@ -217,6 +214,11 @@ class Engine:
     def zone(self) -> tzinfo | None:
         """The zone that was set, now or when the state was last open."""
         return self._keeper.timeline.clock.zone
+
+    @property
+    def settings(self) -> Settings:
+        """What counts as a stay."""
+        return self._keeper.timeline.settings
 
     @property
     def skipped(self) -> dict[str, int]:

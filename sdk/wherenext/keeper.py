@@ -1,9 +1,14 @@
 """Keeps one timeline alive: it takes turns between threads, commits to the state file, and calls back."""
 
+import itertools
 import math
 import threading
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import TracebackType
+
+import numpy as np
 
 from wherenext.announcer import Announcer, Callback, Topic
 from wherenext.bundle.event_types import EventTypes
@@ -89,10 +94,16 @@ class Keeper:
                 self._announcer.catch_up()
             self._announcer.callbacks.append((topic, callback))
 
-    def keep_quiet(self) -> None:
-        """Let no callback hear of the change just made, as it is no news."""
-        if self._announcer.callbacks:
-            self._announcer.catch_up()
+    @contextmanager
+    def quietly(self) -> Iterator[Timeline]:
+        """The timeline, for a change that is no news. What had happened before it is still announced, if it is left."""
+        with self:
+            self._commit()
+            yield self.changing()
+            if self._announcer.callbacks:
+                self._announcer.catch_up()
+                left = np.isin([event.id for _, event in self._calls], self.timeline.events["id"])
+                self._calls = deque(itertools.compress(self._calls, left))
 
     def close(self, refusal: str, *, save: bool) -> None:
         """Take no more input, and free the state file. If the last commit fails, it all stays open for another try."""
@@ -126,8 +137,9 @@ class Keeper:
         """One call at a time and in order, with the timeline free, so that a callback can ask questions."""
         while self._calls and self._calling.acquire(blocking=False):
             try:
-                if self._calls:
-                    callback, event = self._calls.popleft()
-                    callback(event)
+                with self._lock:
+                    call = self._calls.popleft() if self._calls else None
+                if call:
+                    call[0](call[1])
             finally:
                 self._calling.release()

@@ -30,8 +30,10 @@ def open_timeline(
     """The keeper of the state's timeline, and the bundle, told what the types of earlier bundles stand for."""
     if not isinstance(settings, Settings | None):
         raise InputError(f"settings must be a wherenext.Settings, not {settings!r}")
-    if not isinstance(state, str | os.PathLike | None) or state == "" or (read_only and state is None):
+    if not isinstance(state, str | os.PathLike | None) or (read_only and state is None):
         raise InputError(f"state must be the path of a file, not {state!r}")
+    if state is not None and (not os.fspath(state) or "\0" in str(state)):
+        raise InputError(f"{state!r} cannot be the name of a file")
     store = None if state is None else Store(state, read_only=read_only)
     preferences = store.preferences if store else Preferences()
     before = replace(preferences)
@@ -44,16 +46,19 @@ def open_timeline(
         preferences.zone = zone_name(zone)
     elif before.zone is not None:
         zone = fixed_zone(before.zone) if isinstance(before.zone, int) else parse_zone(before.zone)
-    if venues is not None:
-        preferences.venues = zlib.crc32(repr((len(venues), venues.categories, venues.attribution)).encode())
+    stamp = None if venues is None else repr((len(venues), venues.categories, venues.attribution))
+    preferences.venues = None if stamp is None else zlib.crc32(stamp.encode())
     settings = settings or (Settings(**preferences.settings) if preferences.settings else bundle.settings)
     timeline = Timeline(settings, zone, preferences.stands_for, None if venues is None else venues.categorise)
     keeper = Keeper(timeline, bundle.event_types, store, preferences)
-    if preferences.venues != before.venues or not before.stands_for.items() <= preferences.stands_for.items():
+    if (
+        preferences.venues not in (None, before.venues)
+        or not before.stands_for.items() <= preferences.stands_for.items()
+    ):
         timeline.changed_since = -math.inf
     if read_only:
         keeper.close("this engine was opened read-only", save=False)
-    elif store and preferences != before:
+    elif store and store.is_new:
         with keeper:
             keeper.changing()
     return keeper, bundle

@@ -72,3 +72,29 @@ def test_the_hint_is_long_at_night_and_short_near_leaving_and_on_the_way():
         hints.append(track.until(midnight + hour * HOUR).engine().next_fix_s(track.time))
     hints.append(track.go(WORK).engine().next_fix_s(track.time))
     assert hints[0] > 2 * hints[1] > 2 * hints[2] > 0
+
+
+def test_a_given_visit_that_fixes_go_on_with_departs_once():
+    heard, track = listening(engine := Engine()), Track(MONDAY + HOUR + 60)
+    engine.add_visit(MONDAY, MONDAY + HOUR, lat=track.origin[0], lon=track.origin[1])
+    for row in track.stay(HOUR).go(WORK).rows:
+        engine.add_fix(*row)
+    assert [event.id for event in heard["departure"]] == [1]
+
+
+def test_an_import_or_a_forgetting_swallows_no_live_news():
+    heard, track = listening(engine := Engine()), Track(interval=5).stay(920)
+    for row in track.rows:
+        engine.add_fix(*row)
+    engine.add_history(History(Track(MONDAY - 5 * DAY).workday().fixes))
+    engine.forget(start=MONDAY + 60, end=MONDAY + 120)
+    engine.add_fixes(*zip(*track.stay(HOUR).go(WORK).rows, strict=True))
+    assert (len(heard["arrival"]), len(heard["departure"])) == (1, 1)
+
+
+def test_what_a_callback_forgets_is_not_told_to_the_next():
+    engine = Engine()
+    engine.on_arrival(lambda stay: engine.forget(stay.place))
+    heard = listening(engine)
+    engine.add_visit(MONDAY, MONDAY + HOUR, place="clinic")
+    assert not any(heard.values())

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from wherenext import jit
+from wherenext import arguments, jit
 from wherenext.cli.loading import parse_time, resolve
 from wherenext.cli.options import BundleFile, OwnState
 from wherenext.cli.terminal import plain
@@ -42,14 +42,19 @@ def label(
     if (visit is None) != all(text is None for text in of_visit.values()):
         raise InputError("--visit goes with --purpose, --mood or --company")
     with _opened(state, bundle, read_only=place is visit is None) as engine:
+        # A call without labels only checks what it names. A merge cannot be undone, so it follows every check.
         if visit is not None:
-            engine.label_visit(stay := _stay(engine, visit), **of_visit)
-            print(f"Labelled stay {stay}.")
+            engine.label_visit(stay := _stay(engine, visit))
         if place is not None:
             if merge is not None:
+                engine.label_place(merge)
+                engine.label_place(place, type=type, category=category)
                 engine.merge_places(place, merge)
             engine.label_place(place, **of_place)
             print(plain(f"Labelled {place}."))
+        if visit is not None:
+            engine.label_visit(stay, **of_visit)
+            print(f"Labelled stay {stay}.")
         if place is visit is None:
             from wherenext.cli import text
 
@@ -93,7 +98,7 @@ def _opened(state: Path, bundle: Path | None, *, read_only: bool) -> Iterator[En
 def _stay(engine: Engine, visit: str) -> int:
     if visit.isdecimal() and len(visit) < 9:  # Anything longer is Unix seconds.
         return int(visit)
-    time = resolve(parse_time("--visit", visit), engine)
+    time = arguments.asked(resolve(parse_time("--visit", visit), engine))
     for event in engine.timeline()[::-1]:
         if event.kind == "stay" and event.start.timestamp() <= time <= event.end.timestamp() + 60 * event.check_in:
             return event.id

@@ -14,6 +14,7 @@ from wherenext.errors import InputError
 from wherenext.observations import GivenEvent, History
 from wherenext.results import Event
 
+_DETAILS = ("place", "lat", "lon", "category", "purpose", "mood", "company", "distance_m")
 _BAR_FROM_BYTES = 20 << 20
 _COMPILE_FROM_RECORDS = 20_000  # Plain Python is through fewer than this before Numba has loaded.
 
@@ -50,7 +51,7 @@ def load(inputs: Inputs, at: str | None = None, *, may_be_empty: bool = False) -
             engine.add_history(history)
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in (Counter(engine.skipped) - skipped).items())
     if asked is not None:
-        until = resolve(asked, engine)
+        until = arguments.asked(resolve(asked, engine))
         engine = _replayed(engine, None if inputs.state else history, until)
     if (last_seen := engine.last_seen) is None:
         if may_be_empty:
@@ -71,14 +72,13 @@ def parse_time(option: str, text: str) -> datetime | float:
         raise InputError(f"{option} {text!r} is not a time: write it as 2026-03-10T17:30, or in Unix seconds") from None
 
 
-def resolve(asked: datetime | float, engine: Engine) -> float:
+def resolve(asked: datetime | float, engine: Engine) -> datetime | float:
     """A time without an offset is the person's local time, as the timeline has it then."""
     if not isinstance(asked, datetime) or asked.tzinfo:
-        return arguments.asked(asked)
+        return asked
     edges = [edge for event in engine.timeline() for edge in (event.start, event.end)]
     nearest = min(edges, key=lambda edge: abs(edge.replace(tzinfo=None) - asked), default=None)
-    zone = engine.zone or (nearest and nearest.tzinfo)
-    return arguments.asked(asked.replace(tzinfo=zone) if zone else asked.astimezone())
+    return asked.replace(tzinfo=engine.zone or (nearest or datetime.now().astimezone()).tzinfo)
 
 
 def _read(inputs: Inputs, engine: Engine) -> History:
@@ -97,7 +97,7 @@ def _read(inputs: Inputs, engine: Engine) -> History:
 
 def _replayed(whole: Engine, history: History | None, until: float) -> Engine:
     """A new engine that has seen the history up to a time. A state keeps no fixes, so there its events are replayed."""
-    engine = Engine(None, whole.bundle, whole.zone, venues=whole.venues)
+    engine = Engine(None, whole.bundle, whole.zone, settings=whole.settings, venues=whole.venues)
     engine.add_history((history or History(events=_as_given(whole.timeline()))).until(until))
     if history is None:
         known = {place.id for place in engine.places()}
@@ -110,7 +110,7 @@ def _replayed(whole: Engine, history: History | None, until: float) -> Engine:
 def _as_given(events: Sequence[Event]) -> list[GivenEvent]:
     given = []
     for event in events:
-        details = {name: getattr(event, name) for name in GivenEvent._fields if name in Event._fields[6:]}
+        details = {name: getattr(event, name) for name in _DETAILS}
         details["mode" if event.kind == "trip" else "type"] = event.type
         (start, start_offset_s), (end, end_offset_s) = arguments.instant(event.start), arguments.instant(event.end)
         if event.kind != "gap":

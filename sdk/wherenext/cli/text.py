@@ -1,5 +1,6 @@
 """Timelines and forecasts for people to read in a terminal."""
 
+import sys
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import groupby
@@ -42,7 +43,7 @@ def show_places(places: Sequence[Place]) -> None:
         position = "" if place.lat is None else f"{place.lat:.4f}, {place.lon:.4f}"
         cells = place.id, place.name or "", place.type, category, f"{place.visits:,}", f"{place.hours:,.0f}", position
         table.add_row(*(Text(plain(cell)) for cell in cells))
-    Console().print(table)
+    Console(width=None if sys.stdout.isatty() else 1000).print(table)
 
 
 def show_forecast(forecast: Forecast, places: Sequence[Place]) -> None:

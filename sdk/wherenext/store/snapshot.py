@@ -69,6 +69,10 @@ class Store:
             raise
         self.preferences = Preferences(**self._progress.get("preferences", {}))
 
+    @property
+    def is_new(self) -> bool:
+        return self._stored is None
+
     def close(self) -> None:
         self._database.close()
 
@@ -107,7 +111,7 @@ class Store:
         }
         parts["progress"] = text_rows([json.dumps(progress)]), 0
         with self._database.transaction(write=True) as connection:
-            if self._stored is None:
+            if self.is_new:
                 self._database.mark_as_state()
                 for mirror in mirrors.values():
                     mirror.create(connection)
@@ -117,11 +121,8 @@ class Store:
                 mirrors[name].write(connection, rows, first)
         for mirror in mirrors.values():
             mirror.committed()
-        self._stored, self._revision, timeline.retyped_since = (
-            parts["progress"][0]["utf8"][0],
-            timeline.revision,
-            math.inf,
-        )
+        self._stored, self._revision = parts["progress"][0]["utf8"][0], timeline.revision
+        timeline.retyped_since = math.inf
         if forgot:
             self._database.scrub()
             self._forgettings = timeline.forgettings

@@ -1,5 +1,6 @@
 """Keeps one person's timeline up to date as fixes and given events arrive, in order or late."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping
@@ -24,6 +25,7 @@ from wherenext.timeline.surroundings import Categorise, look_up_places
 from wherenext.timeline.tracker import Found, Tracker
 from wherenext.timeline.words import Words
 
+_FORGOTTEN = "at a time that was forgotten"
 _SLICE = 1 << 18  # Fixes are gathered this many at a time, so that a large file is never copied whole.
 
 
@@ -113,7 +115,10 @@ class Timeline:
         if self._settled:
             count = self._settled.events
             return count - int(count > 0 and self.continues)
-        return count - int(count > 0 and self.events[-1]["source"] == ONGOING)
+        if (last := self.ledger.last) is None:
+            return 0
+        may_resume = last["source"] == TRACKED and last["kind"] == STAY and last["end"] >= self.coverage.end
+        return count - int(last["source"] == ONGOING or may_resume)
 
     @property
     def milestone(self) -> tuple[int, int, bool]:
@@ -316,6 +321,10 @@ class Timeline:
         self.version += 1
 
     def _backfill_events(self, events: list[GivenEvent]) -> None:
+        if len(self.coverage.forgotten) and events:
+            gone = self.coverage.is_forgotten(np.array([event.start for event in events]))
+            self.skipped[_FORGOTTEN] += int(np.count_nonzero(gone))
+            events = list(itertools.compress(events, ~gone))
         if not events:
             return
         rows = backfill.fit_events(self.ledger, events, *self.coverage.holes(), Clock(self.clock.zone))
@@ -329,6 +338,7 @@ class Timeline:
             self.coverage.add_all(spans)
 
     def _backfill_fixes(self, fixes: Fixes) -> None:
+        self.skipped[_FORGOTTEN] += int(np.count_nonzero(self.coverage.is_forgotten(fixes.time)))
         holes = list(backfill.fixes_by_hole(fixes[self._precise(fixes)], *self.coverage.holes()))
         if not holes:
             return

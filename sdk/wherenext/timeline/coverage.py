@@ -43,6 +43,11 @@ class Coverage:
         self.forgotten = forgotten
         self.forgotten_until = float(forgotten["end"].max(initial=-math.inf))
 
+    def is_forgotten(self, times: Floats) -> Table:
+        begun, ended = (np.searchsorted(self.forgotten[edge], times, "right") for edge in ("start", "end"))
+        within: Table = begun > ended
+        return within
+
     @property
     def observed(self) -> Table:
         """The covered spans without the forgotten ones."""

@@ -4,13 +4,15 @@ The times stay covered, so importing the same data again does not bring them bac
 """
 
 import math
+import time
 
 import numpy as np
 
 from wherenext.observations import EARLIEST_TIME
 from wherenext.timeline.builder import Timeline
 from wherenext.timeline.coverage import SPAN, merged, outside
-from wherenext.timeline.events import EVENT_WORDS, GIVEN, ONGOING, TRACKED
+from wherenext.timeline.events import EVENT_WORDS, GIVEN, ONGOING
+from wherenext.timeline.grid import offsets_m
 from wherenext.timeline.places import NO_PLACE, PLACE_WORDS
 from wherenext.timeline.rows import Table, join
 from wherenext.timeline.settings import DAY_S
@@ -21,24 +23,55 @@ _INSTANT_S = 1e-3  # Makes a span of a check-in.
 
 def forget_place(timeline: Timeline, place: int) -> None:
     """Forget every stay at a place, and the trips to and from it."""
-    timeline.settle()
-    events = timeline.events
-    _forget(timeline, events["place"] == place, np.zeros(0, SPAN))
+    events, centre = timeline.events, timeline.ledger.places.rows.buffer[place]
+    # A trip that ends there but not in a stay is one that has only just arrived, or was cut off by a gap.
+    near = np.abs(offsets_m(events["lat"], events["lon"], centre["lat"], centre["lon"])) <= timeline.settings.radius_m
+    loose = (events["kind"] == TRIP) & np.append(events["kind"][1:] != STAY, True)
+    doomed = (events["place"] == place) | (near & loose)
+    if doomed[_latest_stay(events) :].any():
+        timeline.settle()
+    _forget(timeline, doomed[: len(timeline.settled().events)], np.zeros(0, SPAN))
 
 
 def forget_times(timeline: Timeline, start: float, end: float) -> None:
     """Forget from a time up to another. Stays are cut there, and a trip that reaches into it goes whole."""
-    timeline.settle()
-    _forget_span(timeline, start, timeline.coverage.end + _INSTANT_S if end == math.inf else end)
+    events, coverage = timeline.events, timeline.coverage
+    if not len(events) or end > events[_latest_stay(events)]["start"]:
+        timeline.settle()
+    last = timeline.settled().last
+    goes_on = last is not None and last["source"] == ONGOING and last["start"] < start
+    if end == math.inf:
+        is_live = goes_on and time.time() - coverage.end <= timeline.settings.max_silence_s
+        end = max(time.time() if is_live else coverage.end, start if goes_on else -math.inf) + _INSTANT_S
+    if last is not None and goes_on:  # It has lasted through the time, though nothing has said so yet.
+        last["end"] = max(last["end"], end + 2 * _INSTANT_S)
+        coverage.add(last["start"], last["end"])
+    _forget_span(timeline, start, end)
 
 
 def expire(timeline: Timeline, retention_days: float) -> None:
-    """Forget what is older than this at the last observation, a day at a time."""
-    cutoff, forgotten = (timeline.coverage.end - retention_days * DAY_S) // DAY_S * DAY_S, timeline.coverage.forgotten
+    """Forget what is older than this, a day at a time. It counts from the last event, which no stray fix moves."""
+    ledger, tracker, forgotten = timeline.settled(), timeline.tracker, timeline.coverage.forgotten
+    if (last := ledger.last) is None:
+        return
+    latest = tracker.points[tracker.detector[0]["inside"]]["time"] if tracker and tracker.staying else last["end"]
+    cutoff = (latest - retention_days * DAY_S) // DAY_S * DAY_S
     expired = forgotten[0]["end"] if len(forgotten) and forgotten[0]["start"] <= EARLIEST_TIME else EARLIEST_TIME
     if cutoff > expired:
         timeline.make_way(cutoff)
         _forget_span(timeline, EARLIEST_TIME, cutoff)
+
+
+def drop_unused_words(timeline: Timeline) -> None:
+    """Erase the texts that no event or place has any more."""
+    events, places = timeline.ledger.events.view, timeline.ledger.places.rows.view
+    used = [*(events[field] for field in EVENT_WORDS), *(places[field] for field in PLACE_WORDS)]
+    timeline.forgettings += timeline.ledger.words.keep_only(np.concatenate(used))
+
+
+def _latest_stay(events: Table) -> int:
+    """From here on, the tracker holds positions of its own."""
+    return int(np.flatnonzero(events["kind"] == STAY).max(initial=0))
 
 
 def _forget_span(timeline: Timeline, start: float, end: float) -> None:
@@ -91,18 +124,17 @@ def _drop_unused(timeline: Timeline) -> None:
     ledger.legs.replace(ledger.legs.view[np.arange(counts.sum()) + np.repeat(events["first_leg"] - firsts, counts)])
     events["first_leg"] = firsts
     stays = events[(events["kind"] == STAY) & (events["place"] != NO_PLACE)]
-    ledger.places.keep_only(stays["place"])
+    ledger.places.keep_only(stays, 2 * timeline.settings.radius_m)
     places = ledger.places.rows.view
-    # What a visit said of its place goes with the visit. The first type and the latest category stand.
-    for field, ordered in (("given_type", stays[::-1]), ("given_category", stays)):
-        given = ordered[(ordered[field] > 0) & (ordered["source"] != TRACKED)]
-        places[field] = 0
-        places[field][given["place"]] = given[field]
+    # What a visit said of its place goes with the visit, and the first of the other visits then stands.
+    for field in ("given_type", "given_category"):
+        given, first = stays[stays[field] > 0][::-1], np.zeros(len(places), np.int32)
+        first[given["place"]] = given[field]
+        still_said = np.isin(np.arange(len(places)), given["place"][given[field] == places[field][given["place"]]])
+        places[field] = np.where(still_said, places[field], first)
     events["category"], places["category"] = events["given_category"], 0
     events["type"] = np.where(events["kind"] == STAY, events["given_type"], events["type"])
-    ledger.words.keep_only(
-        np.concatenate([*(events[field] for field in EVENT_WORDS), *(places[field] for field in PLACE_WORDS)])
-    )
+    drop_unused_words(timeline)
     located = events[~np.isnan(events["lat"])]
     timeline.clock.position = located[["lat", "lon"]][-1].item() if len(located) else (math.nan, math.nan)
     timeline.clock.spots.clear()

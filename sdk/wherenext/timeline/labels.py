@@ -9,6 +9,7 @@ import numpy as np
 
 from wherenext.errors import InputError
 from wherenext.timeline.builder import Timeline
+from wherenext.timeline.forgetting import drop_unused_words
 from wherenext.timeline.stays import STAY
 from wherenext.timeline.taxonomy import SEPARATOR
 
@@ -24,6 +25,7 @@ def label_place(timeline: Timeline, place_id: str, name: str | None, type_: str 
         for field, text in (("name", name), ("label_type", type_), ("label_category", category)):
             if text is not None:
                 ledger.places.rows.view[field][index] = ledger.words.number(text)
+    _erase_replaced(timeline)
 
 
 def label_visit(timeline: Timeline, event_id: int, purpose: str | None, mood: str | None, company: str | None) -> None:
@@ -34,6 +36,7 @@ def label_visit(timeline: Timeline, event_id: int, purpose: str | None, mood: st
         for field, text in (("purpose", purpose), ("mood", mood), ("company", company)):
             if text is not None:
                 ledger.events.view[field][found[0]] = ledger.words.number(text)
+    _erase_replaced(timeline)
 
 
 def merge_places(timeline: Timeline, kept_id: str, other_id: str) -> None:
@@ -44,6 +47,7 @@ def merge_places(timeline: Timeline, kept_id: str, other_id: str) -> None:
             ledger.places.merge(kept, other)
             places = ledger.events.view["place"]
             places[places == other] = kept
+        _erase_replaced(timeline)
 
 
 def place_index(timeline: Timeline, place_id: str) -> int:
@@ -58,3 +62,8 @@ def place_index(timeline: Timeline, place_id: str) -> int:
     if not named:
         raise InputError(f"there is no place with the id or name {place_id!r}")
     return named[0]
+
+
+def _erase_replaced(timeline: Timeline) -> None:
+    timeline.update()  # Until then, stays still have the old type and category.
+    drop_unused_words(timeline)

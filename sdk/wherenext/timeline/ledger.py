@@ -72,7 +72,7 @@ class Ledger:
             index = self.places.assign(np.array([lat]), np.array([lon]), np.zeros(1))[0]
         if index != NO_PLACE:
             place = self.places.rows.buffer[index]
-            given = place["given_type"] or type_, category or place["given_category"]
+            given = place["given_type"] or type_, place["given_category"] or category
             self.retyped |= index < known and given != (place["given_type"], place["given_category"])
             place["given_type"], place["given_category"] = given
             if math.isnan(lat):

@@ -6,12 +6,12 @@ import numpy as np
 
 from wherenext.jit import helper, kernel
 from wherenext.timeline.counts import NONE, ROOT, CountTable, find, insert
-from wherenext.timeline.grid import DEGREE_M, columns_in, distance_m, east_of, grid_column, grid_row
+from wherenext.timeline.grid import DEGREE_M, columns_in, distance_m, east_of, grid_column, grid_row, offsets_m
 from wherenext.timeline.rows import Record, Rows, Table, layout
 
 NO_PLACE = -1
 # `stays` counts the detected stays that the centre is the mean of; it is -1 where the caller fixed the position.
-# The rest are words: the first type and latest category given with a visit, the person's own labels, what the map
+# The rest are words: the first type and category given with a visit, the person's own labels, what the map
 # suggests with what `confidence`, and the `category` that the latest stay ended up with.
 PLACE = layout(
     lat="f8", lon="f8", confidence="f8", stays="i4", given_type="i4", given_category="i4", name="i4", label_type="i4",
@@ -71,15 +71,19 @@ class Places:
         place, gone = self.rows.buffer[kept], self.rows.buffer[other]
         for field in _INHERITED:
             place[field], gone[field] = place[field] or gone[field], 0
+        gone["category"] = gone["map_category"] = 0
         if math.isnan(place["lat"]):
             place["lat"], place["lon"] = gone["lat"], gone["lon"]
         self.index_of = {place_id: kept if index == other else index for place_id, index in self.index_of.items()}
         self.merged = [[index, kept if into == other else into] for index, into in [*self.merged, [other, kept]]]
 
-    def keep_only(self, used: Table) -> None:
-        """Blank all other places. Their indices and the ids made for them are not used again."""
-        keep = np.isin(np.arange(len(self.ids)), used)
-        merged = [[index, into] for index, into in self.merged if keep[into]]
+    def keep_only(self, stays: Table, reach_m: float) -> None:
+        """Blank the places that none of these stays is at. Their indices and ids are not made again."""
+        keep, merged = np.isin(np.arange(len(self.ids)), stays["place"]), []
+        for index, into in self.merged:
+            own, place = stays[stays["place"] == into], self.rows.buffer[index]
+            if not (np.abs(offsets_m(own["lat"], own["lon"], place["lat"], place["lon"])) > reach_m).all():
+                merged.append([index, into])
         keep[[index for index, _ in merged]] = True
         self.rows.view[~keep] = _BLANK
         self.restore(

@@ -62,11 +62,14 @@ class Words:
             self.texts.append(text)
         return self._numbers[text]
 
-    def keep_only(self, used: Table) -> None:
-        """Blank all other words. Their numbers are not used again."""
+    def keep_only(self, used: Table) -> bool:
+        """Blank all other words, and say if there were any. Their numbers are not used again."""
         used = np.append(np.arange(len(_FIRST_WORDS)), used)
         keep = {*used.tolist(), *self.meanings["high"][used].tolist()}
-        self.restore([text * (number in keep) for number, text in enumerate(self.texts)])
+        texts = [text * (number in keep) for number, text in enumerate(self.texts)]
+        changed = texts != self.texts
+        self.restore(texts)
+        return changed
 
     def restore(self, texts: list[str]) -> None:
         self.texts[:] = texts

@@ -50,6 +50,7 @@ def test_the_starters_models_have_int8_weights():
     from ai_edge_litert.interpreter import Interpreter
 
     for model in load_bundle().models.values():
-        tensors = Interpreter(model_content=model.tflite).get_tensor_details()
-        large = [tensor for tensor in tensors if len(tensor["shape"]) == 2 and min(tensor["shape"]) >= 40]
+        interpreter = Interpreter(model_content=model.tflite)
+        tensors = [one for graph in range(interpreter.num_subgraphs()) for one in interpreter.get_tensor_details(graph)]
+        large = [tensor for tensor in tensors if len(tensor["shape"]) == 2 and min(tensor["shape"]) >= 32]
         assert {tensor["dtype"] for tensor in large} == {np.int8}

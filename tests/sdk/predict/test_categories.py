@@ -36,7 +36,8 @@ def test_categories_that_no_bundle_knows_are_learnt_without_places():
     engine, round_ = Engine(tz=LIMA), ("Barn > Cows", "Field > North > Wet", "Barn > Hens")
     for visit in range(61):
         engine.add_visit(now := MONDAY + visit // 3 * DAY + (8 + visit % 3 * 3) * HOUR, category=round_[visit % 3])
-    assert engine.next_categories(1, now=now)[0] == (round_[1], pytest.approx(0.8, abs=0.2))
+        if visit > 45:
+            assert engine.next_categories(1, now=now)[0].value == round_[(visit + 1) % 3]
     assert {guess.value for guess in engine.next_categories(99, "high", now)} == {"Barn", "Field", None}
 
 

@@ -1,5 +1,6 @@
 import json
 import struct
+import time
 
 import pytest
 
@@ -93,3 +94,63 @@ def test_an_unclear_request_forgets_nothing(what, track):
     with pytest.raises(InputError):
         engine.forget(**what)
     assert engine.timeline() == track.timeline()
+
+
+def daily_visits(engine, days=10):
+    for day in range(days):
+        engine.add_visit(MONDAY + day * DAY, MONDAY + day * DAY + HOUR, place=f"p{day % 2}")
+    return engine
+
+
+def test_neither_a_forgotten_future_nor_a_stray_fix_moves_the_retention_period():
+    engine = daily_visits(Engine())
+    engine.set_retention(30)
+    engine.forget(start=MONDAY + 9 * DAY, end=MONDAY + 200 * DAY)
+    engine.add_fix(time.time(), 10, 10)
+    engine.set_retention(30)
+    assert kinds(engine.timeline()).count("stay") == 9
+
+
+@pytest.mark.parametrize(("end", "hours"), [(MONDAY + 11 * HOUR, [(9, 10), (11, 12)]), (None, [(9, 10), (10, 12)])])
+def test_a_visit_without_an_end_is_cut_too(end, hours):
+    engine = Engine(tz="America/Lima")
+    engine.add_visit(MONDAY + 9 * HOUR, place="clinic")
+    engine.forget(start=MONDAY + 10 * HOUR, end=end)
+    engine.end_event(MONDAY + 12 * HOUR)
+    assert [(event.start.hour, event.end.hour) for event in engine.timeline()] == hours
+
+
+def test_a_forgotten_arrival_does_not_come_back_with_its_departure():
+    engine = Engine()
+    engine.add_visit(MONDAY, place="clinic")
+    engine.forget("clinic")
+    engine.add_visit(MONDAY, MONDAY + HOUR, place="clinic")
+    assert (engine.timeline(), engine.skipped) == ([], {"at a time that was forgotten": 1})
+
+
+def test_forgetting_something_else_leaves_the_trip_under_way_whole(track):
+    engine, known = track.until(track.time + HOUR).go((2000, 1500)).engine(), len(track.rows)
+    engine.forget("place-3")
+    engine.forget(start=MONDAY - 9 * DAY, end=MONDAY - 8 * DAY)
+    engine.add_fixes(*zip(*track.go(WORK).stay(HOUR).rows[known:], strict=True))
+    assert [event[1:] for event in engine.timeline()[-3:]] == [event[1:] for event in track.timeline()[-3:]]
+
+
+def test_a_place_that_was_only_just_reached_is_forgotten_with_the_way_there(track, tmp_path):
+    with track.go(CLINIC).stay(480).engine(state=tmp_path / "state") as engine:
+        engine.forget("place-3")
+    assert not positions_near(bytes_in(tmp_path), track.position(CLINIC)[0])
+
+
+def test_removed_labels_and_merged_places_without_a_stay_leave_the_disk(tmp_path):
+    with Engine(tmp_path / "state") as engine:
+        engine.add_visit(MONDAY - 40 * DAY, place="old-flat", lat=-12.3456, lon=-77.1)
+        engine.add_visit(MONDAY, place="flat", lat=-12.0, lon=-77.0, company="old-friend")
+        engine.label_place("flat", name="old-name", category="old-high > old-low")
+        engine.label_place("flat", name="Flat", category="")
+        engine.label_visit(2, company="")
+        assert bytes_in(tmp_path).count(b"old-") == 1
+        engine.merge_places("flat", "old-flat")
+        engine.set_retention(7)
+        assert b"old-" not in bytes_in(tmp_path)
+        assert not positions_near(bytes_in(tmp_path), -12.3456)

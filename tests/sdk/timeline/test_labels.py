@@ -112,5 +112,6 @@ def test_venues_give_the_same_live_as_in_one_go_and_reach_an_older_state(venues,
     for row in track.rows:
         live.add_fix(*row)
         live.timeline()
+    Engine(tmp_path / "state", venues=venues).close()
     track.engine(state=tmp_path / "state").close()
     assert live.places() == track.engine(venues=venues).places() == Engine(tmp_path / "state", venues=venues).places()

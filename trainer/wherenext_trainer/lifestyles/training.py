@@ -63,6 +63,12 @@ def train_lifestyles(dataset: Dataset, settings: LifestyleSettings, job: Job) ->
     )
     plans = [Plan(settings.epochs, settings.rate, WEIGHT_DECAY)]
     fitted = best_fit(lesson, lambda: build_network(shape, len(lifestyles)), plans, job, fine_tuning=False)
+    # The few days held out would make each of them count for a point at the gate.
+    lesson = lesson._replace(
+        validation=lambda: batches(
+            np.resize(job.random("gate").permutation(cohort.days), _VALIDATION_ROWS), job.random("gate")
+        )
+    )
     trained = Trained.of(fitted, lesson, MEANINGS, shape=shape._asdict(), lifestyles=[list(one) for one in lifestyles])
     trained.facts.update(network=settings.network, lifestyles=len(lifestyles), people=len(everyone))
     return trained

@@ -17,6 +17,8 @@ from wherenext_trainer.models.event_network import EventNetwork, event_loss
 from wherenext_trainer.models.fitting import Lesson, best_fit, with_weights
 from wherenext_trainer.models.trained import Trained
 
+_FROM_NOTHING = 1.6  # Times the epochs. What is rare is learnt last, such as a driver cycling home for once.
+
 
 def network_of(bundle: Bundle) -> EventNetwork:
     """The float network of a bundle's event model."""
@@ -48,4 +50,5 @@ def train_events(dataset: Dataset, encoder: Encoder, base: Bundle | None, job: J
         sum(counts),
         len(counts),
     )
-    return Trained.of(best_fit(lesson, build, settings.grid(), job, fine_tuning=bool(base)), lesson, encoder.purposes)
+    plans = [plan if base else plan._replace(epochs=round(plan.epochs * _FROM_NOTHING)) for plan in settings.grid()]
+    return Trained.of(best_fit(lesson, build, plans, job, fine_tuning=bool(base)), lesson, encoder.purposes)
