@@ -18,7 +18,7 @@ from wherenext.readers import parts_of
 from wherenext.timeline.clock import parse_zone
 from wherenext.venues import load_venues
 from wherenext_trainer.commands.options import Dask, Data, Jobs, Seed, VenueFile, Zone, require
-from wherenext_trainer.commands.outputs import check_folder
+from wherenext_trainer.commands.outputs import check_folder, write_folder
 from wherenext_trainer.evaluation.tasks import AGAINST, BUNDLE
 
 _STARTER = "starter"

@@ -1,4 +1,4 @@
-"""The ranker of places or of categories in Keras: the same small network scores every slot, and a softmax compares them."""
+"""The ranker of places or categories in Keras: one small network scores every slot, and a softmax compares them."""
 
 from typing import Any
 
