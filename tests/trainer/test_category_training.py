@@ -57,9 +57,12 @@ def test_the_blend_follows_the_cnn_and_does_without_a_missing_channel(trained, p
     purposes = [*np.random.default_rng(1).choice(list(NEXT), 30).tolist(), None]
     for visit, (before, own) in enumerate(pairwise(purposes)):
         engine.add_visit(now := MONDAY + visit * 5 * HOUR, place=NEXT[before][-3:], category=NEXT[before], purpose=own)
-    assert engine.next_categories(1, now=now)[0].probability < 0.7
+    (unlabelled,) = engine.next_categories(1, now=now)
     engine.label_visit(30, purpose=purpose)
-    assert engine.next_categories(1, now=now)[0].value == NEXT[purpose]
+    (labelled,) = engine.next_categories(1, now=now)
+    assert labelled.value == NEXT[purpose]
+    assert unlabelled.value in NEXT.values()
+    assert unlabelled.probability < labelled.probability
 
 
 def test_no_user_id_and_nothing_that_four_people_share_is_in_the_bundle(trained):

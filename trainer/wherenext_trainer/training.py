@@ -33,9 +33,10 @@ def train(dataset: Dataset, timeline: Settings, base: Bundle | None, job: Job) -
     if dataset.has_places:
         trained[places.MODEL_NAME] = train_places(dataset, base, job)
     if dataset.vocabulary:
-        cnn = trained[category_cnn.MODEL_NAME] = train_cnn(dataset, dataset.vocabulary, base, job)
+        cnn, strangers = train_cnn(dataset, dataset.vocabulary, base, job)
+        trained[category_cnn.MODEL_NAME] = cnn
         by_place = trained[places.MODEL_NAME].model if dataset.has_places else inherited[places.MODEL_NAME]
-        trained[categories.MODEL_NAME] = train_category_ranker(dataset, by_place, cnn.model, base, job)
+        trained[categories.MODEL_NAME] = train_category_ranker(dataset, by_place, cnn.model, strangers, base, job)
     if days := train_lifestyles(dataset, job.settings.lifestyles, job):
         trained[lifestyle.MODEL_NAME] = days
     card = {

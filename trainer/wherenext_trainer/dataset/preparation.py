@@ -26,7 +26,7 @@ from wherenext_trainer.dataset.workers import in_parallel
 from wherenext_trainer.job import Job
 
 MIN_EXAMPLES = 200
-_HELD_OUT = 0.1
+_HELD_OUT = _UNLABELLED = 0.1
 _FEW_PEOPLE = 40
 
 
@@ -84,8 +84,10 @@ def prepare(sources: Sequence[Source], recipe: Recipe, base: Bundle | None, job:
         )
     # Each person meets population tables made without them, or the ranker would learn to trust those too much.
     share = job.settings.max_questions / amounts["visits"] if vocabulary or dataset.has_places else 0.0
+    unlabelled = _UNLABELLED if base else 0.0  # The starter's people lack labels often enough.
     questioners = [
-        Questioner(recipe.settings, population.tables(base_tables, fold), vocabulary, share) for fold in range(FOLDS)
+        Questioner(recipe.settings, population.tables(base_tables, fold), vocabulary, share, unlabelled)
+        for fold in range(FOLDS)
     ]
     _write_examples(dataset, questioners, _split(sorted(identities), job), job)
     return dataset

@@ -9,7 +9,7 @@ from wherenext.bundle.loader import NamedCounts
 from wherenext.observations import GivenEvent
 from wherenext.predict import category_encoder, place_encoder
 from wherenext.predict.categories import categories_of
-from wherenext.predict.category_cnn import COLUMNS, STEPS, Vocabulary, WindowEncoder
+from wherenext.predict.category_cnn import COLUMNS, LABELS, STEPS, Vocabulary, WindowEncoder
 from wherenext.predict.place_encoder import FIRST_PLACE, NEW, REST
 from wherenext.predict.places import encode_question
 from wherenext.predict.visits import RecentVisits
@@ -18,6 +18,7 @@ from wherenext.timeline.events import CHECK_IN
 from wherenext.timeline.places import NO_PLACE
 from wherenext.timeline.rows import Record, Table, layout
 from wherenext.timeline.settings import Settings
+from wherenext.timeline.words import NO_WORD
 from wherenext_trainer.dataset.people import Person
 
 _ASKED_AFTER_LEAVING, _ASKED_ON_LEAVING, _ASKED_ON_ARRIVAL = 0.1, 0.5, 0.15  # The rest are asked in mid-stay.
@@ -37,12 +38,16 @@ _CATEGORY_QUESTION = {
 
 
 class Questioner(NamedTuple):
-    """Asks after about `share` of the visits, and about categories too if it has a vocabulary for them."""
+    """Asks after about `share` of the visits, and about categories too if it has a vocabulary for them.
+
+    The share `unlabelled` of the visits lose their purpose, mood and company, as a device's may lack them.
+    """
 
     settings: Settings
     tables: Mapping[str, NamedCounts]
     vocabulary: Vocabulary | None
     share: float = 1.0
+    unlabelled: float = 0.0
 
     def questions(self, person: Person, random: np.random.Generator) -> Table:
         """The encoded questions and their answers. The replay knows only what had happened by then."""
@@ -57,7 +62,9 @@ class Questioner(NamedTuple):
             self.vocabulary and WindowEncoder(self.vocabulary, replay.ledger.words.texts),
         )
         categories = person.words.categories(stays["category"], stays["type"])
-        for question, now in zip(questions, _replayed(person, replay, asked, random), strict=True):
+        for question, now in zip(
+            questions, _replayed(self._visits(person, random), replay, asked, random), strict=True
+        ):
             following, of_places = stays[question["visit"]], np.zeros(0, int)
             if places := encode_question(replay, recent, self.tables, now):
                 question["place_row"], of_places = places.row, categories_of(replay, places.places, places.types)
@@ -71,10 +78,18 @@ class Questioner(NamedTuple):
                 question["lows"], question["highs"], question["place_slots"] = kinds.links
         return questions
 
+    def _visits(self, person: Person, random: np.random.Generator) -> list[GivenEvent]:
+        stays = person.stays
+        if self.unlabelled and any(stays[name].any() for name in LABELS):
+            hidden = random.random(len(stays)) < self.unlabelled
+            for name in LABELS:
+                stays[name][hidden] = NO_WORD
+        return [_given(person, stay) for stay in stays]
 
-def _replayed(person: Person, replay: Timeline, asked: Table, random: np.random.Generator) -> Iterator[float]:
+
+def _replayed(visits: list[GivenEvent], replay: Timeline, asked: Table, random: np.random.Generator) -> Iterator[float]:
     """Feeds the replay up to each question in turn, and gives the time of that question."""
-    visits, added = [_given(person, stay) for stay in person.stays], 0
+    added = 0
     for index in asked.tolist():
         for visit in visits[added:index]:
             replay.add_event(visit)

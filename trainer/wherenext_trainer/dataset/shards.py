@@ -47,9 +47,13 @@ class People:
 class Shards:
     """Examples as named columns, in numbered files."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, part: slice = slice(None)) -> None:
+        self._folder, self._part = folder, part
         folder.mkdir(parents=True, exist_ok=True)
+
+    def halves(self) -> tuple["Shards", "Shards"]:
+        """Every other shard, so no person is in both."""
+        return Shards(self._folder, slice(0, None, 2)), Shards(self._folder, slice(1, None, 2))
 
     def write(self, number: int, columns: Columns) -> None:
         np.savez(data := io.BytesIO(), allow_pickle=False, **columns)
@@ -57,7 +61,7 @@ class Shards:
 
     @property
     def numbers(self) -> list[int]:
-        return sorted(int(path.stem) for path in self._folder.glob("[0-9]*.npz"))
+        return sorted(int(path.stem) for path in self._folder.glob("[0-9]*.npz"))[self._part]
 
     def read(self, number: int, names: Sequence[str]) -> Columns:
         with np.load(self._folder / f"{number}.npz") as shard:

@@ -10,7 +10,7 @@ from keras import ops
 from wherenext.bundle import Bundle
 from wherenext.predict.category_cnn import COLUMNS, LABELS, MODEL_NAME, Vocabulary
 from wherenext_trainer.dataset.preparation import Dataset
-from wherenext_trainer.dataset.shards import Examples
+from wherenext_trainer.dataset.shards import Examples, Shards
 from wherenext_trainer.job import Job
 from wherenext_trainer.models.category_network import (
     CHANNELS,
@@ -26,11 +26,13 @@ from wherenext_trainer.models.trained import Trained
 from wherenext_trainer.settings import CnnLearning
 
 _SEVERAL_SIZES = (2, 4, 6)
+_BY_HEART = 0.95  # A training loss below this share of the validation loss.
 _TRIAL_STEPS = 150  # For each epoch of a trial.
 
 
-def train_cnn(dataset: Dataset, vocabulary: Vocabulary, base: Bundle | None, job: Job) -> Trained:
-    settings, lesson = job.settings.categories, _lesson(dataset, vocabulary, job.settings.categories.batch)
+def train_cnn(dataset: Dataset, vocabulary: Vocabulary, base: Bundle | None, job: Job) -> tuple[Trained, list[Any]]:
+    """The CNN, and if it has learnt its examples by heart, for each half of them one that has not seen that half."""
+    settings, lesson = job.settings.categories, _lesson(dataset.training, dataset, vocabulary, job)
     start = base.models[MODEL_NAME] if base else None
     if start and any(
         vocabulary.values[name][: len(words)] != words for name, words in Vocabulary.of(start).values.items()
@@ -62,18 +64,23 @@ def train_cnn(dataset: Dataset, vocabulary: Vocabulary, base: Bundle | None, job
         fit(shape, lesson, slice(None)), lesson, vocabulary.values["low"], labels=labels, **shape._asdict()
     )
     trained.facts.update(shape._asdict(), trials={str(tried): round(losses[tried], 4) for tried in sorted(losses)})
-    return trained
+    training_loss, validation_loss = trained.facts["curve"][-1]
+    if training_loss > _BY_HEART * validation_loss or len(dataset.training.numbers) < 2:
+        return trained, []
+    others = (_lesson(half, dataset, vocabulary, job) for half in dataset.training.halves()[::-1])
+    lessons = (other._replace(name=f"Category CNN, without half {half}") for half, other in enumerate(others, 1))
+    return trained, [fit(shape, other, slice(1)).model for other in lessons]
 
 
-def _lesson(dataset: Dataset, vocabulary: Vocabulary, batch: int) -> Lesson:
+def _lesson(examples: Shards, dataset: Dataset, vocabulary: Vocabulary, job: Job) -> Lesson:
     lows = vocabulary.size("low")
 
     def loss(targets: Any, chances: Any) -> Any:
         by_low, by_high = ops.split(chances, [lows], axis=-1)
         return ranker_loss(targets[:, :1], by_low) + ranker_loss(targets, by_high)
 
-    training, validation = (Examples(shards, "window", "levels") for shards in (dataset.training, dataset.validation))
-    lesson = Lesson.of("Category CNN", loss, training, validation, batch)
+    training, validation = (Examples(shards, "window", "levels") for shards in (examples, dataset.validation))
+    lesson = Lesson.of("Category CNN", loss, training, validation, job.settings.categories.batch)
     return lesson._replace(
         training=lambda random: (
             (with_missing_labels(windows, random), targets) for windows, targets in lesson.training(random)

@@ -34,16 +34,17 @@ def train_places(dataset: Dataset, base: Bundle | None, job: Job) -> Trained:
     return _train("Place ranker", place_encoder, examples, start, job.settings.places, job)
 
 
-def train_category_ranker(dataset: Dataset, by_place: Model, cnn: Model, base: Bundle | None, job: Job) -> Trained:
-    networks, lows = (ranker_of(place_encoder, by_place), cnn_of(cnn)), Vocabulary.of(cnn).size("low")
+def train_category_ranker(
+    dataset: Dataset, by_place: Model, cnn: Model, strangers: list[Any], base: Bundle | None, job: Job
+) -> Trained:
+    """`strangers` may have a CNN for each half of the examples, as one that knows them would be trusted too much."""
+    ranker, whole, lows = ranker_of(place_encoder, by_place), cnn_of(cnn), Vocabulary.of(cnn).size("low")
     hidden = _UNFAMILIAR_FROM_BASE if base else _UNFAMILIAR_FROM_NOTHING
-    examples = []
-    for name, asked in (("training", dataset.training), ("validation", dataset.validation)):
-        examples.append(
-            Examples(
-                _with_views(asked, Shards(job.folder / f"{name} views"), networks, lows, hidden, job), "row", "slot"
-            )
-        )
+    training, validation = (Shards(job.folder / f"{name} views") for name in ("training", "validation"))
+    for half, network in zip(dataset.training.halves(), strangers or [whole, whole], strict=True):
+        _add_views(half, training, (ranker, network), lows, hidden, job)
+    _add_views(dataset.validation, validation, (ranker, whole), lows, hidden, job)
+    examples = [Examples(shards, "row", "slot") for shards in (training, validation)]
     start = base.models[categories.MODEL_NAME] if base else None
     return _train("Category ranker", category_encoder, examples, start, job.settings.category_ranker, job)
 
@@ -56,7 +57,7 @@ def _train(
     return Trained.of(fitted, lesson)
 
 
-def _with_views(asked: Shards, done: Shards, networks: tuple[Any, Any], lows: int, hidden: float, job: Job) -> Shards:
+def _add_views(asked: Shards, done: Shards, networks: tuple[Any, Any], lows: int, hidden: float, job: Job) -> None:
     names = ("place_row", "window", "category_row", "lows", "highs", "place_slots", "category")
     for number in sorted(set(asked.numbers) - set(done.numbers)):
         place_rows, windows, rows, *links, slots = asked.read(number, names).values()
@@ -69,4 +70,3 @@ def _with_views(asked: Shards, done: Shards, networks: tuple[Any, Any], lows: in
             views = by_place, by_low * (draws >= hidden), by_high * (draws >= 0.8 * hidden)
             category_encoder.add_views(rows, category_encoder.Links(*links), *views)
         done.write(number, {"row": rows.astype(np.float16), "slot": slots})
-    return done
