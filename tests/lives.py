@@ -4,6 +4,8 @@ import numpy as np
 
 from tracks import DAY, HOUR, LIMA, MONDAY
 from wherenext import Engine
+from wherenext.predict.day_tokens import MEANINGS, facts_of, tokens_of
+from wherenext.predict.lifestyle import EPOCH
 
 
 class Life:
@@ -32,3 +34,9 @@ class Life:
                 self.go(10.5, "market", "shop").go(12, "park", "leisure").go(14.5, "flat", "home")
             self.day += 1
         return self
+
+
+def day_meanings(timeline, day, now):
+    """What each of a local day's 24 hours means, as far as that was known by `now`."""
+    facts = facts_of(timeline.events, timeline.coverage.spans.view, day.toordinal() - EPOCH, now)
+    return tuple(MEANINGS[token] for token in tokens_of(facts, timeline.ledger.words))

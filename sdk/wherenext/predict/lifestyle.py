@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wherenext.bundle import Bundle
-from wherenext.predict.day_tokens import MEANINGS, NO_RECORD, TO_COME, facts_of, is_enough, known_until, tokens_of
+from wherenext.predict.day_tokens import NO_RECORD, TO_COME, facts_of, is_enough, known_until, tokens_of
 from wherenext.results import Guess
 from wherenext.timeline.builder import Timeline
 from wherenext.timeline.clock import offset_in
@@ -30,12 +30,6 @@ def lifestyles_of(bundle: Bundle) -> list[Lifestyle]:
     """The lifestyles that a bundle tells apart, the commonest first."""
     stored = bundle.models[MODEL_NAME].settings["lifestyles"] if MODEL_NAME in bundle.models else []
     return [Lifestyle(name, description, tuple(hours), share) for name, description, hours, share in stored]
-
-
-def day_meanings(timeline: Timeline, day: date, now: float) -> tuple[str, ...]:
-    """What each of a local day's 24 hours means, as far as that was known by `now`."""
-    facts = facts_of(timeline.events, timeline.coverage.spans.view, day.toordinal() - EPOCH, now)
-    return tuple(MEANINGS[token] for token in tokens_of(facts, timeline.ledger.words))
 
 
 class _Answer(NamedTuple):

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lives import day_meanings
 from tracks import DAY, HOME, HOUR, LIMA, MINUTE, MONDAY, SHOP, WORK, Track
 from wherenext import Engine
 from wherenext.predict.day_tokens import MEANINGS, facts_of
-from wherenext.predict.lifestyle import EPOCH, day_meanings
+from wherenext.predict.lifestyle import EPOCH
 from wherenext.timeline.taxonomy import TAXONOMY
 
 FIRST = date(2025, 6, 2)

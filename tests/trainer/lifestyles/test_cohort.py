@@ -3,11 +3,12 @@ from datetime import date
 import numpy as np
 import pytest
 
+from lives import day_meanings
 from tracks import DAY, HOUR, LIMA, MONDAY
 from wherenext import Engine
 from wherenext.observations import GivenEvent, History
 from wherenext.predict.day_tokens import MEANINGS
-from wherenext.predict.lifestyle import EPOCH, day_meanings
+from wherenext.predict.lifestyle import EPOCH
 from wherenext_trainer.dataset.people import Recipe
 from wherenext_trainer.lifestyles.cohort import gather
 from wherenext_trainer.lifestyles.settings import LifestyleSettings
