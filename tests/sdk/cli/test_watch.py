@@ -28,6 +28,12 @@ GPSD = json_lines([tpv(point) for point in POINTS])
 NMEA = "".join(gga(point) + rmc(point) for point in POINTS)
 
 
+def default_signals():
+    """Tests that run in the background would pass these on as ignored."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 @pytest.fixture
 def state(tmp_path):
     return tmp_path / "state"
@@ -40,7 +46,7 @@ def start(state):
         def start(*arguments):
             command = [Path(sys.executable).with_name("wherenext"), "watch", "--state", state, *arguments]
             pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-            process = processes.enter_context(subprocess.Popen(command, bufsize=0, **pipes))
+            process = processes.enter_context(subprocess.Popen(command, bufsize=0, preexec_fn=default_signals, **pipes))
             processes.callback(process.kill)
             return process
 

@@ -22,7 +22,9 @@ def test_a_recording_is_in_order_and_depends_on_its_seed(people: list[Person], r
 @pytest.mark.parametrize("recording", RECORDINGS)
 def test_a_single_day_can_be_recorded(recording: str) -> None:
     for seed in range(30):
-        assert all(event.place or event.mode for event in record(simulate_person(seed, 1), recording, seed))
+        assert all(
+            event.place or event.mode or event.mood for event in record(simulate_person(seed, 1), recording, seed)
+        )
 
 
 def test_a_diary_has_most_trips_in_whole_minutes(people: list[Person]) -> None:
