@@ -24,6 +24,7 @@ def memory_mb(field):
 """
 START = """
 import json, sys, time, wherenext
+sys.modules["scipy"] = None  # Numba would load it, and only the trainer installs it.
 engine = wherenext.Engine(sys.argv[1])
 engine.forecast(engine.last_seen)
 print(json.dumps([time.time(), memory_mb("VmHWM")]))

@@ -1,7 +1,7 @@
 """Time and memory to train on a folder of people.
 
 wherenext-trainer simulate --out people --people 10000 --recording diary
-python benchmarks/scale.py people
+python benchmarks/scale.py people [OPTIONS OF TRAIN]
 """
 
 import sys
@@ -22,11 +22,11 @@ def memory_bytes(process):
         return 0
 
 
-def main(data):
+def main(arguments):
     started, peak = time.monotonic(), 0
     with (
         tempfile.TemporaryDirectory() as folder,
-        psutil.Popen([TRAINER, "train", data, "--out", f"{folder}/b.wnb"]) as trainer,
+        psutil.Popen([TRAINER, "train", *arguments, "--out", f"{folder}/b.wnb"]) as trainer,
     ):
         while trainer.poll() is None:
             peak = max(peak, memory_bytes(trainer))
@@ -38,4 +38,4 @@ def main(data):
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    sys.exit(main(sys.argv[1:]))

@@ -60,6 +60,7 @@ def load(inputs: Inputs, at: str | None = None, *, may_be_empty: bool = False) -
             f"no record is usable: skipped {reasons}" if reasons else f"{inputs.state or 'the input'} holds no history"
         )
         raise InputError(f"nothing was observed by {at}" if at else cause)
+    jit.use_numba(False)  # One forecast is done plain about as soon as its kernels would load, let alone compile.
     if reasons:
         note(f"Skipped: {reasons}.")
     return engine, last_seen.timestamp() if until is None else until

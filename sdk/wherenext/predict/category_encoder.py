@@ -75,7 +75,7 @@ def encode(timeline: Timeline, encoder: WindowEncoder, place_categories: Table, 
     weights = weigh(visits._replace(type=stays["purpose"]), question, apart_m, highs, outing_gap_s)
     first_there = np.zeros(len(ledger.places.ids) + 1, np.intp)
     first_there[stays["place"][::-1]] = order[::-1]
-    explored, same_company = first_there[stays["place"]] == order, np.roll(stays["company"] == stays["company"][-1], 1)
+    explored, same_company = first_there[stays["place"]] == order, (stays["company"] == stays["company"][-1])[order - 1]
     weights = np.concatenate([weights, weights[1] * [explored, same_company]])
 
     usual = np.bincount(keys, weights[1] + weights[4] + weights[7] + 0.05)

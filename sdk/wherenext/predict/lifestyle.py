@@ -48,6 +48,7 @@ class LifestyleModel:
         self._names = [lifestyle.name for lifestyle in lifestyles_of(bundle)]
         # The latest answers for today and for a whole day, so that asking for both costs neither its place.
         self._latest = [_Answer(None, [], [])] * 2
+        self._offset = (-1, 0.0), 0
 
     def guesses(self, day: date, now: float) -> list[Guess]:
         """Every lifestyle, the likeliest first. It is empty if too little of the day was observed by `now`."""
@@ -78,8 +79,13 @@ class LifestyleModel:
         return date.fromordinal(EPOCH + day) if began <= (day + 0.5) * DAY_S else None
 
     def _local(self, now: float) -> float:
-        last = self._timeline.events[-1]
-        return now + offset_in(self._timeline.clock.zone_after(float(last["end"]), int(last["end_offset_s"])), now)
+        if self._offset[0] != (key := (self._timeline.version, now)):
+            last = self._timeline.events[-1]
+            self._offset = (
+                key,
+                offset_in(self._timeline.clock.zone_after(float(last["end"]), int(last["end_offset_s"])), now),
+            )
+        return now + self._offset[1]
 
     def _ask(self, tokens: list[int]) -> list[Guess]:
         if not is_enough(tokens):
